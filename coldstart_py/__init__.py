@@ -1,0 +1,1 @@
+"""Which files matter for this task?"""

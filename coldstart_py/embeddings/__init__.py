@@ -1,0 +1,1 @@
+"""Text as vectors, from a static table or from a full model."""

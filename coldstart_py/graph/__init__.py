@@ -1,0 +1,1 @@
+"""The facts of single files, joined into imports and calls between files."""

@@ -1,0 +1,46 @@
+"""What linking says of one file, and what it may ask of the others. Readers import this module."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+# The roles of a reference.
+CALL = 0  # the language's rules lead to this declaration
+POSSIBLE = 1  # one of a few declarations that the call may reach
+USE = 2  # named without a call: a type, a constant, an imported name, a function passed as a value
+EXTENDS = 3  # `inside` extends, implements, embeds or mixes in this type
+OVERRIDES = 4  # `inside` overrides or implements this method, however far up it is declared
+
+
+class Reference(NamedTuple):
+    path: str  # the declaring file, which may be the referring one
+    symbol: str  # the declaration's `Symbol.key`
+    role: int
+    line: int
+    inside: str  # the `Symbol.key` of the innermost symbol around the reference, or ""
+
+
+class LooseCall(NamedTuple):
+    """A member call on a receiver of unknown type: a possible caller of each method of that name in its family."""
+
+    name: str
+    line: int
+    inside: str
+
+
+class Links(NamedTuple):
+    imports: list[tuple[str, str]]  # (path, via), one for each path
+    external: list[str]  # imported modules that are not files of this root
+    references: list[Reference]
+    loose: list[LooseCall]
+    external_bases: list[tuple[str, str]]  # (a type's `Symbol.key`, a base from outside this root, as written)
+    reads: set[int]  # a 32-bit hash of each question that these links depend on, those answered "none" too
+
+
+class Library(Protocol):
+    """The other files of the root. It does not change while a linker holds it."""
+
+    def outline(self, path: str) -> bytes | None:
+        """That file's `Facts.outline`, which may be empty; None if no such file is indexed."""
+
+    def offering(self, key: str) -> Sequence[str]:
+        """The paths whose `Facts.offers` hold this key, sorted."""

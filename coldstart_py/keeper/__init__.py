@@ -1,0 +1,1 @@
+"""The one process that writes a root's index, and how readers reach it."""

@@ -1,0 +1,49 @@
+"""What one file's text says by itself. Readers import this module, so it imports no parser."""
+
+from typing import NamedTuple
+
+KINDS = (
+    "function", "method", "class", "interface", "enum", "type", "module",
+    "constant", "variable", "property", "macro", "key", "heading",
+)  # fmt: skip
+
+
+class Symbol(NamedTuple):
+    """A top-level declaration or a member. Lines count from 1."""
+
+    name: str
+    owner: str | None
+    kind: str
+    signature: str
+    exported: bool
+    line: int  # where the name stands
+    start_line: int
+    end_line: int
+    overload: int = 0  # how many earlier symbols of this file have the same owner and name
+
+    @property
+    def label(self) -> str:
+        """The name that people read: `RetryPolicy.wait`."""
+        return f"{self.owner}.{self.name}" if self.owner else self.name
+
+    @property
+    def key(self) -> str:
+        """The name that other files refer to: unique in its file, and unchanged when lines move."""
+        return f"{self.label}\t{self.overload}" if self.overload else self.label
+
+
+def label_of(key: str) -> str:
+    return key.partition("\t")[0]
+
+
+class Facts(NamedTuple):
+    """All that extraction learns. Only the linker looks inside `offers`, `outline` and `sites`."""
+
+    language: str  # "text" where we have no grammar
+    symbols: list[Symbol]  # in the file's order
+    comments: list[tuple[int, int]]  # first and last line of each comment and docstring
+    problems: list[str]  # clauses for a notice, such as "syntax errors near line 12"
+    unfinished: bool  # the parse ran out of time, and is worth another try
+    offers: list[str]  # keys by which other files find this one without knowing its path
+    outline: bytes  # what linking another file may read of this one
+    sites: bytes  # what only this file's own linking reads

@@ -1,0 +1,1 @@
+"""Questions put to an open index. Answers are plain records."""

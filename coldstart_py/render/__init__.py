@@ -1,0 +1,1 @@
+"""Records, written out for people and for programs."""

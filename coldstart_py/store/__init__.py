@@ -1,0 +1,1 @@
+"""The cache format: the only code that reads or writes it."""

@@ -1,0 +1,1 @@
+"""The tree on disk: its root, settings, which files count, their text, and git."""
