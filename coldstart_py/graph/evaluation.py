@@ -1,0 +1,406 @@
+"""Works out the values of expressions: what a call reaches, and what it gives."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from coldstart_py.graph.members import SELF_NAME, substitute, union
+from coldstart_py.graph.names import Names
+from coldstart_py.graph.reads import TooDeepError
+from coldstart_py.languages import outline as o
+from coldstart_py.languages.outline import CALLABLE_KINDS, TYPE, TYPE_KINDS, Expression, Formula
+from coldstart_py.languages.values import (
+    CALLED,
+    CLASS,
+    FIELDS,
+    FOUND,
+    GENERIC,
+    LIBRARY,
+    MODULE,
+    NAMESPACE,
+    OBJECT,
+    PARENT,
+    SIGNATURE,
+    UNION,
+    Definition,
+    File,
+    Value,
+    found,
+)
+
+Values = list[Value]
+_UNTYPED: Value = (LIBRARY, "", ())
+
+
+class Evaluator(Names):
+    def run(self, file: File, expressions: Sequence[Expression], forgiving: bool = False) -> Values:
+        """The value of each expression. Names and calls stay FOUND and CALLED until `resolve` is asked."""
+        values: Values = []
+        for expression in expressions:
+            try:
+                values.append(_OPERATIONS[expression[0]](self, file, expression, values))
+            except TooDeepError:
+                if not forgiving:
+                    raise
+                values.append(None)
+        return values
+
+    def formula(self, definition: Definition, formula: Formula) -> Value:
+        if formula is None:
+            return None
+        if isinstance(formula, str):
+            return self.instance(definition.file, self.name(definition.file, definition.chain, formula, TYPE), ())
+        return self.run(definition.file, formula)[-1]
+
+    def declared(self, definition: Definition) -> Value:
+        return self.remember(Evaluator._declared, definition) if definition.formula else None
+
+    def _declared(self, definition: Definition) -> Value:
+        value = self.formula(definition, definition.formula)
+        if value is None or (value[0] == FOUND and definition.kind == "alias"):
+            return value
+        return self.resolve(value)
+
+    def parameter(self, function: Definition, position: int) -> Value:
+        formulas = function.parameters[2:]
+        if formulas and position >= len(formulas) and function.parameters[1] == o.MANY:
+            position = len(formulas) - 1
+        return self.remember(Evaluator.formula, function, formulas[position]) if position < len(formulas) else None
+
+    def resolve(self, value: Value) -> Value:
+        if value is None or value[0] < UNION:
+            return value
+        tag = value[0]
+        if tag == CALLED:
+            if value[4] is False:
+                value[4] = None
+                value[4] = self._result(value)
+            return value[4]
+        if tag == UNION:
+            return union([self.resolve(each) for each in value[2]])
+        if tag != FOUND:
+            return value
+        definition = value[1][0]
+        if definition.kind in TYPE_KINDS:
+            if definition.flags & o.VARIABLE:
+                return (GENERIC, definition.name, (self.declared(definition),))
+            return (CLASS, definition, ())
+        if definition.flags & o.MEMBERS:
+            return (OBJECT, definition, ())
+        if definition.kind in CALLABLE_KINDS:
+            getters = [each for each in value[1] if each.flags & o.GETTER or each.file.rules.bare_calls]
+            return self._specialised(getters[0], value, {}) if getters else value
+        held = (self._specialised(each, value, {}) for each in value[1][:4] if each.formula)
+        return next(filter(None, held), None)
+
+    def _specialised(self, definition: Definition, member: Value, meanings: dict[str, Value]) -> Value:
+        return self._in_context(self.declared(definition), definition, member, meanings)
+
+    def _in_context(self, value: Value, definition: Definition, member: Value, meanings: dict[str, Value]) -> Value:
+        """A declared type, with the receiver's type arguments put in."""
+        if value is None or not value[2]:
+            return value
+        receiver, arguments = member[2], member[3]
+        if receiver is not None:
+            meanings[SELF_NAME] = (OBJECT, receiver[1], receiver[2])
+        if arguments and (owner := self.type_at(definition.file, definition.chain)):
+            meanings = dict(zip(owner.type_parameters, arguments, strict=False)) | meanings
+        return substitute(value, meanings) if meanings else value
+
+    def instance(self, file: File, named: Value, arguments: tuple[Value, ...]) -> Value:
+        value = self.resolve(named)
+        if value is None:
+            return None
+        tag = value[0]
+        if tag == CLASS:
+            return (OBJECT, value[1], arguments)
+        if tag == NAMESPACE:
+            tag, value = LIBRARY, (LIBRARY, value[1][-1].rpartition(".")[2], ())
+        if tag == UNION:
+            return union([self.instance(file, each, arguments) for each in value[2]])
+        if tag == MODULE:
+            whole = self.resolve(self.whole_module(value[1]))
+            return (OBJECT, whole[1], arguments) if whole is not None and whole[0] == CLASS else None
+        if tag != LIBRARY or not arguments:
+            return value
+        if value[1] in file.rules.transparent_types:
+            return union(arguments)
+        if value[1] in file.rules.class_types:
+            return _class_of(arguments[0])
+        return (LIBRARY, value[1], arguments)
+
+    def _name_of(self, file: File, expression: Expression, values: Values) -> Value:
+        return self.name(file, expression[2], expression[1], expression[3])
+
+    def _member_of(self, file: File, expression: Expression, values: Values) -> Value:
+        return self.member(file, self.resolve(values[expression[3]]), expression[1], expression[2])
+
+    def _instance_of(self, file: File, expression: Expression, values: Values) -> Value:
+        arguments = tuple([self.resolve(values[at]) for at in expression[2:]]) if len(expression) > 2 else ()
+        return self.instance(file, values[expression[1]], arguments)
+
+    def _composite(self, file: File, expression: Expression, values: Values) -> Value:
+        operation = expression[0]
+        operands = tuple([values[at] for at in expression[o.FIRST_OPERAND[operation] :]])
+        if operation == o.RECORD:
+            return (FIELDS, expression[1], operands)
+        if operation == o.FUNCTION:
+            return (SIGNATURE, None, operands)
+        operands = tuple([self.resolve(each) for each in operands])
+        if operation == o.EITHER:
+            return union(operands)
+        return (LIBRARY if operation == o.BUILTIN else GENERIC, expression[1], operands)
+
+    def _self(self, file: File, expression: Expression, values: Values) -> Value:
+        operation, chain, static = expression
+        owner = self.type_at(file, chain)
+        if owner is None:
+            return None
+        if operation == o.SUPER:
+            return (PARENT, owner, static)
+        return (CLASS, owner, ()) if static else (GENERIC, SELF_NAME, ((OBJECT, owner, ()),))
+
+    def _import(self, file: File, expression: Expression, values: Values) -> Value:
+        return self.imported(file, expression[3], expression[1], expression[2])
+
+    def _local_type(self, file: File, expression: Expression, values: Values) -> Value:
+        return found(self.entries(file, expression[1], expression[2]))
+
+    def _part_of(self, file: File, expression: Expression, values: Values) -> Value:
+        return self.part(file, expression[1], self.resolve(values[expression[2]]))
+
+    def part(self, file: File, how: int | str, whole: Value, depth: int = 0) -> Value:
+        if whole is None or depth > 4:
+            return None
+        tag = whole[0]
+        if tag == UNION:
+            return union([self.part(file, how, each, depth + 1) for each in whole[2]])
+        if tag == LIBRARY:
+            name, arguments = whole[1], whole[2]
+            if how == "enter" or (how == "await" and name not in file.rules.promises):
+                return arguments[0] if how == "enter" and len(arguments) == 1 else whole
+            if not arguments:
+                return None if name in file.rules.containers else whole
+            if isinstance(how, int) and name.lower() == "tuple":
+                return arguments[how] if how < len(arguments) else None
+            if how == "element" and len(arguments) == 2 and file.rules.loops_over_pairs:
+                return (LIBRARY, "tuple", arguments)
+            return arguments[0 if how == "element" else -1]
+        if how == "await" or (how == "index" and tag == CLASS):
+            return whole
+        return self._part_of_ours(file, how, whole, depth)
+
+    def _part_of_ours(self, file: File, how: int | str, whole: Value, depth: int) -> Value:
+        receiver = whole[2][0] if whole[0] == GENERIC else whole
+        if receiver is None or receiver[0] != OBJECT:
+            return None
+        for name in file.rules.part_methods.get(how, ()) if isinstance(how, str) else ():
+            if method := self.inherited(receiver, name, o.CALLABLE):
+                given = self.resolve(self.call(file, method, ()))
+                return self.part(file, how, given, depth + 1) if how == "element" else given
+        if how == "enter":
+            return whole
+        return union([self.part(file, how, each, depth + 1) for each in self.foreign_bases(receiver)])
+
+    def _call_of(self, file: File, expression: Expression, values: Values) -> Value:
+        callee = values[expression[1]]
+        if callee is None:
+            return None
+        arguments = tuple([values[at] for at in expression[2:]])
+        if expression[0] == o.NEW:
+            made = callee if callee[0] in (OBJECT, LIBRARY) else self.instance(file, callee, ())
+            if made is not None and made[0] == GENERIC:
+                made = made[2][0]
+            if made is not None and made[0] != FOUND:
+                return [CALLED, (made[1],), None, (), made, ()] if made[0] == OBJECT else made
+        return self.call(file, callee, arguments)
+
+    def call(self, file: File, callee: Value, arguments: tuple[Value, ...], depth: int = 0) -> Value:
+        if callee is None or depth > 6:
+            return None
+        tag = callee[0]
+        if tag == LIBRARY:
+            return self._library_result(file, callee, arguments)
+        if tag == FOUND and callee[1][0].kind in CALLABLE_KINDS and not callee[1][0].flags & o.GETTER:
+            return self._overload(file, callee, arguments)
+        held = self.resolve(callee)
+        if tag == FOUND and callee[1][0].flags & o.GETTER and file.rules.separate_calls:
+            return [CALLED, callee[1][:1], None, (), held, ()]
+        called = self._call_value(file, held, arguments, depth) if held is not None else None
+        if tag != FOUND or callee[1][0].kind in TYPE_KINDS:
+            return called
+        # A variable is called. It stands for the function or class that it holds, and is a callee itself.
+        reached = called[1] if called is not None and called[0] == CALLED else ()
+        if file.rules.calls_variables or callee[1][0].flags & o.GETTER:
+            reached = (callee[1][0], *reached)
+        return [CALLED, reached, None, (), self.resolve(called), ()]
+
+    def _call_value(self, file: File, held: Value, arguments: tuple[Value, ...], depth: int) -> Value:
+        tag = held[0]
+        if tag == CLASS:
+            return [CALLED, (held[1],), None, (), (OBJECT, held[1], ()), ()]
+        if tag == PARENT:
+            bases = [each for each in self.ancestors(held[1])[1:] if each.kind != "interface"]
+            return [CALLED, tuple(bases[:1]), None, (), None, ()]
+        if tag == SIGNATURE:
+            return self.resolve(held[2][0])
+        if tag == MODULE:
+            return self.call(file, self.whole_module(held[1]), arguments, depth + 1)
+        if tag == GENERIC:
+            return self.call(file, held[2][0], arguments, depth + 1)
+        if tag == OBJECT:
+            signatures = [each for each in self.foreign_bases(held) if each is not None and each[0] == SIGNATURE]
+            return self.resolve(signatures[0][2][0]) if signatures else None
+        if tag == UNION:
+            calls = [self.call(file, each, arguments, depth + 1) for each in held[2]]
+            reached = [target for each in calls if each is not None and each[0] == CALLED for target in each[1]]
+            return [CALLED, tuple(reached), None, (), union([self.resolve(each) for each in calls]), ()]
+        return _UNTYPED if tag == NAMESPACE else self.call(file, held, arguments, depth + 1)
+
+    def _library_result(self, file: File, callee: Value, arguments: tuple[Value, ...]) -> Value:
+        rules, (_, name, held) = file.rules, callee
+        if name in rules.identity_functions and arguments and not held:
+            return self.resolve(arguments[0])
+        if name in rules.element_methods:
+            return held[-1] if held else None
+        if name in rules.opaque_functions:
+            return None
+        if not held:
+            return callee if name[:1].isupper() or name in rules.containers else _UNTYPED
+        if name == "Callable":
+            return held[-1]
+        if name in rules.keeping_methods:
+            return (LIBRARY, "[]", held[-1:])
+        if name in rules.pair_methods:
+            return (LIBRARY, "[]", ((LIBRARY, "tuple", held),))
+        return _UNTYPED if all(each is not None and each[0] == LIBRARY for each in held) else None
+
+    def _overload(self, file: File, callee: Value, arguments: tuple[Value, ...]) -> Value:
+        candidates = callee[1]
+        if not file.rules.overloads:
+            # One name, declared for several platforms or in several branches: each is the callee somewhere.
+            return [CALLED, candidates, callee, arguments, False, ()]
+        member: Value = callee if len(arguments) < o.ANY_ARGUMENTS else None
+        while member is not None:
+            count = len(arguments)
+            if fitting := [
+                each for each in member[1] if each.parameters and each.parameters[0] <= count <= each.parameters[1]
+            ]:
+                best = self._best(fitting, arguments) if len(fitting) > 1 else fitting
+                return [CALLED, best[:1], member, arguments, False, best[1:]]
+            member = member[2] and self.inherited(member[2], candidates[0].name, o.CALLABLE, member[4] + 1)
+        if callee[2] is not None and file.rules.strict_arity and len(arguments) < o.ANY_ARGUMENTS:
+            return _UNTYPED  # an overload that a library's base class declares
+        return [CALLED, candidates[:1], callee, arguments, False, candidates[1:]]
+
+    def _best(self, candidates: list[Definition], arguments: tuple[Value, ...]) -> list[Definition]:
+        """The overloads that the arguments' types fit best."""
+        given = [self.resolve(each) for each in arguments]
+        scores = [
+            sum(self._fit(self.parameter(each, at), value) for at, value in enumerate(given) if value is not None) * 2
+            - (each.parameters[1] == o.MANY)
+            for each in candidates
+        ]
+        return [each for each, score in zip(candidates, scores, strict=True) if score == max(scores)]
+
+    def _fit(self, expected: Value, given: Value) -> int:
+        if given[0] == GENERIC:
+            given = given[2][0] or (LIBRARY, "", ())
+        if expected is None or expected[0] == GENERIC or given[1] in ("", "null"):
+            return 0
+        if expected[0] == OBJECT:
+            if given[0] == OBJECT:
+                return 4 if given[1] is expected[1] else 3 if expected[1] in self.ancestors(given[1]) else -4
+            return 1 if given[0] == SIGNATURE and expected[1].kind == "interface" else -4
+        if expected[0] != LIBRARY:
+            return 0
+        if given[0] == LIBRARY and given[1].lower() == expected[1].lower():
+            return 4
+        if given[0] == OBJECT and any(each and each[1] == expected[1] for each in self.foreign_bases(given)):
+            return 3
+        return 0 if expected[1].lower() in ("object", "any") else -1
+
+    def _result(self, called: Any) -> Value:
+        _, reached, member, arguments, _, _ = called
+        function = reached[0]
+        result = self.declared(function)
+        meanings: dict[str, Value] = {}
+        if result is not None and result[2] and (function.type_parameters or function.file.rules.dynamic):
+            for position, argument in enumerate(arguments[:4]):
+                if argument is not None and (expected := self.parameter(function, position)) and expected[2]:
+                    _unify(expected, self.resolve(argument), meanings)
+        return self._in_context(result, function, member, meanings)
+
+    def _argument(self, file: File, expression: Expression, values: Values) -> Value:
+        _, position, count, at = expression
+        callee = values[at]
+        if callee is not None and callee[0] != FOUND:
+            callee = self.resolve(callee)
+        if callee is None:
+            return None
+        if callee[0] == LIBRARY:
+            return (SIGNATURE, None, (None, *callee[2])) if callee[2] else None
+        if callee[0] == OBJECT or (callee[0] == FOUND and callee[1][0].kind in TYPE_KINDS):
+            made = callee if callee[0] == OBJECT else (OBJECT, callee[1][0], ())
+            callee = self.inherited(made, o.CONSTRUCTORS + made[1].name, o.ANY) or made
+        if callee[0] == FOUND and callee[1][0].kind in CALLABLE_KINDS:
+            takers = [
+                each for each in callee[1] if each.parameters and each.parameters[0] <= count <= each.parameters[1]
+            ]
+            function = (takers or callee[1])[0]
+            return self._in_context(self.parameter(function, position), function, callee, {})
+        return self._parameter_at(self.resolve(callee), position)
+
+    def _parameter_of(self, file: File, expression: Expression, values: Values) -> Value:
+        return self._parameter_at(self.resolve(values[expression[2]]), expression[1])
+
+    def _parameter_at(self, function: Value, position: int, depth: int = 0) -> Value:
+        if function is None or depth > 3:
+            return None
+        tag = function[0]
+        if tag == SIGNATURE:
+            return function[2][position + 1] if position + 1 < len(function[2]) else None
+        if tag == LIBRARY:  # `Consumer<T>`, `Function<T, R>`
+            return function[2][position] if position < len(function[2]) else None
+        if tag == FOUND:
+            return self._in_context(self.parameter(function[1][0], position), function[1][0], function, {})
+        inner = self.foreign_bases(function) if tag == OBJECT else function[2] if tag in (UNION, GENERIC) else ()
+        return next(filter(None, (self._parameter_at(each, position, depth + 1) for each in inner)), None)
+
+
+def _class_of(value: Value) -> Value:
+    if value is not None and value[0] == UNION:
+        return union([_class_of(each) for each in value[2]])
+    if value is not None and value[0] == GENERIC:
+        return (LIBRARY, "type", (value,)) if value[2][0] is None else _class_of(value[2][0])
+    return (CLASS, value[1], ()) if value is not None and value[0] == OBJECT else value
+
+
+def _unify(expected: Value, given: Value, meanings: dict[str, Value], depth: int = 0) -> None:
+    """Learns what the type variables in a parameter's type stand for."""
+    if expected is None or given is None or depth > 3:
+        return
+    if expected[0] == GENERIC:
+        meanings.setdefault(expected[1], given)
+    elif given[0] == CLASS and expected[0] == LIBRARY and expected[2]:
+        _unify(expected[2][0], (OBJECT, given[1], ()), meanings, depth + 1)
+    elif expected[0] == given[0] and expected[0] in (LIBRARY, OBJECT):
+        for inner, other in zip(expected[2], given[2], strict=False):
+            _unify(inner, other, meanings, depth + 1)
+
+
+_OPERATIONS: dict[int, Callable[[Evaluator, File, Expression, Values], Value]] = {
+    o.UNKNOWN: lambda *_: None,
+    o.NAME: Evaluator._name_of,
+    o.MEMBER: Evaluator._member_of,
+    o.CALL: Evaluator._call_of,
+    o.NEW: Evaluator._call_of,
+    o.INSTANCE: Evaluator._instance_of,
+    o.SELF: Evaluator._self,
+    o.SUPER: Evaluator._self,
+    o.IMPORT: Evaluator._import,
+    o.LOCAL_TYPE: Evaluator._local_type,
+    o.PART: Evaluator._part_of,
+    o.ARGUMENT: Evaluator._argument,
+    o.PARAMETER: Evaluator._parameter_of,
+    **dict.fromkeys((o.BUILTIN, o.TYPE_VARIABLE, o.EITHER, o.FUNCTION, o.RECORD), Evaluator._composite),
+}

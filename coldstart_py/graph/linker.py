@@ -1,0 +1,171 @@
+"""From one file's sites to its imports and references."""
+
+import logging
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from coldstart_py.graph.evaluation import Evaluator, Values
+from coldstart_py.graph.links import CALL, EXTENDS, OVERRIDES, POSSIBLE, USE, Library, Links, LooseCall, Reference
+from coldstart_py.graph.reads import TooDeepError, changed_reads
+from coldstart_py.languages import outline as o
+from coldstart_py.languages.outline import Expression, Sites
+from coldstart_py.languages.values import CALLED, FOUND, MODULE, NAMESPACE, OBJECT, UNION, Definition, File, Value
+
+__all__ = ["Linker", "changed_reads"]
+
+log = logging.getLogger(__name__)
+log.addHandler(logging.NullHandler())
+
+
+class Linker:
+    """Links any number of files of one unchanging library, in any order, with the same results."""
+
+    def __init__(self, library: Library) -> None:
+        self._project = Evaluator(library)
+
+    def link(self, path: str, outline: bytes, sites: bytes) -> Links:
+        """Never raises."""
+        try:
+            return self.link_or_raise(path, outline, sites)
+        except Exception:
+            log.exception("linking %r", path)
+            return Links([], [], [], [], [], self._project.reads)
+
+    def link_or_raise(self, path: str, outline: bytes, sites: bytes) -> Links:
+        if not sites:
+            return Links([], [], [], [], [], set())
+        file = self._project.begin(path, outline)
+        return _Linking(self._project, file, Sites(*o.unpack(sites))).run()
+
+
+class _Linking:
+    def __init__(self, project: Evaluator, file: File, sites: Sites) -> None:
+        self.project, self.file, self.sites = project, file, sites
+        self.imports: dict[str, str] = {}
+        self.external: dict[str, None] = {}
+        self.references: list[Reference] = []
+        self.loose: list[LooseCall] = []
+        self.external_bases: list[tuple[str, str]] = []
+        self.through_imports: list[str] = []
+
+    def run(self) -> Links:
+        project, file, sites = self.project, self.file, self.sites
+        for chain, names in sites.table.items():
+            file.table[chain] = file.table.get(chain, {}) | names
+        for written in sites.imports:
+            with suppress(TooDeepError):
+                self._import(*written)
+        self._sites(project.run(file, sites.expressions, forgiving=True))
+        for method in sites.methods:
+            with suppress(TooDeepError):
+                self._overrides(*method)
+        used = [each.path for each in self.references if each.role not in (POSSIBLE, OVERRIDES)]
+        with suppress(TooDeepError):
+            for edge in file.rules.edges(project, file, sites.extra):
+                if edge.via:
+                    self.imports.setdefault(edge.path, edge.via)
+                if edge.key:
+                    self.references.append(Reference(edge.path, edge.key, edge.role, edge.line, edge.inside))
+        if file.rules.namespaces and file.rules.uses_import:
+            for path in used:
+                self.imports.setdefault(path, "use")
+        self.imports.pop(file.path, None)
+        return Links(
+            list(self.imports.items()), list(self.external), list(dict.fromkeys(self.references)),
+            list(dict.fromkeys(self.loose)), self.external_bases, project.reads,
+        )  # fmt: skip
+
+    def _import(self, module: str, name: str, chain: str, via: str) -> None:
+        project, file = self.project, self.file
+        source = project.module(file, chain, module)
+        value = project.imported(file, chain, module, name) if name and source is not None else source
+        if value is not None and value[0] == MODULE and project.exists(value[1]):
+            paths = [value[1]]
+        elif source is not None and source[0] == MODULE:
+            paths = [source[1]] if project.exists(source[1]) else []
+        elif source is not None and source[0] == FOUND:
+            paths = [source[1][0].file.path]
+        elif value is not None and value[0] == FOUND:
+            paths = [each.file.path for each in value[1]]
+        else:
+            paths = []
+            if not self._is_ours(value) and (listed := file.rules.external(module, name)):
+                self.external[listed] = None
+        for path in paths:
+            self.imports.setdefault(path, via)
+
+    def _is_ours(self, value: Value) -> bool:
+        if value is None or value[0] != NAMESPACE:
+            return False
+        return any(self.project.offering(o.global_key(self.file.family, each, "")) for each in value[1])
+
+    def _refer(self, targets: Sequence[Definition], role: int, line: int, inside: str) -> None:
+        for each in targets:
+            if each.key:
+                self.references.append(Reference(each.file.path, each.key, role, line, inside))
+
+    def _sites(self, values: Values) -> None:
+        expressions, insides, numbers = self.sites.expressions, self.sites.insides, iter(self.sites.sites)
+        for index, role, line, at in zip(numbers, numbers, numbers, numbers, strict=True):
+            value, inside = values[index], insides[at]
+            if role == o.CALL_SITE:
+                if value is not None and value[0] == CALLED:
+                    self._refer(value[1], CALL, line, inside)
+                    if value[5]:
+                        self._refer(value[5], POSSIBLE, line, inside)
+                else:
+                    self._unresolved(expressions[index], value, values, line, inside)
+            elif role == o.BASE_SITE:
+                self._base(expressions[index], value, line, inside)
+            elif value is not None and value[0] == FOUND:
+                self._refer(value[1][:1], USE, line, inside)
+
+    def _unresolved(self, expression: Expression, value: Value, values: Values, line: int, inside: str) -> None:
+        if expression[0] in (o.CALL, o.NEW):
+            expression, value = self.sites.expressions[expression[1]], values[expression[1]]
+        elif value is not None:  # a bare name, where naming a method calls it
+            for each in value[2] if value[0] == UNION else (value,):
+                if each[0] == FOUND:
+                    self._refer(each[1][:1], CALL if each[1][0].kind in o.CALLABLE_KINDS else USE, line, inside)
+        if value is None and expression[0] in (o.MEMBER, o.NAME):
+            self.loose.append(LooseCall(expression[1], line, inside))
+
+    def _base(self, expression: Expression, value: Value, line: int, inside: str) -> None:
+        if value is not None and value[0] == OBJECT:
+            self._refer([value[1]], EXTENDS, line, inside)
+        elif written := self._written(expression):
+            self.external_bases.append((inside, written))
+
+    def _written(self, expression: Any) -> str:
+        parts: list[str] = []
+        while expression[0] in (o.INSTANCE, o.MEMBER):
+            parts += expression[1:2] if expression[0] == o.MEMBER else ()
+            expression = self.sites.expressions[expression[3 if expression[0] == o.MEMBER else 1]]
+        return self.file.rules.separator.join([expression[1], *reversed(parts)]) if expression[0] == o.NAME else ""
+
+    def _overrides(self, chain: str, name: str, key: str, line: int, most: int) -> None:
+        project = self.project
+        owner = project.type_at(self.file, chain)
+        for ancestor in project.ancestors(owner)[1:] if owner else ():
+            methods = [
+                each for each in project.own_members(ancestor, name)
+                if each.kind not in o.TYPE_KINDS and not each.flags & (o.PRIVATE | o.STATIC)
+            ]  # fmt: skip
+            if self.file.rules.overloads:
+                methods = self._same_signature(chain, name, key, [m for m in methods if m.parameters[1:2] == (most,)])
+            self._refer(methods, OVERRIDES, line, key)
+
+    def _same_signature(self, chain: str, name: str, key: str, methods: list[Definition]) -> list[Definition]:
+        if len(methods) < 2:
+            return methods
+        own = [each.parameters for each in self.project.entries(self.file, chain, name) if each.key == key]
+        return [each for each in methods if _spelling(each.parameters) in map(_spelling, own)] or methods[:1]
+
+
+def _spelling(parameters: tuple[Any, ...]) -> list[Any]:
+    """The names in each parameter's type."""
+    return [
+        [formula] if isinstance(formula, str) else [each[1] for each in formula or () if each[0] in (o.NAME, o.BUILTIN)]
+        for formula in parameters[2:]
+    ]

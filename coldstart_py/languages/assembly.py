@@ -1,0 +1,314 @@
+"""Puts a file's declarations, imports and expressions together as symbols, an outline and sites."""
+
+from collections import Counter
+from typing import Any
+
+from tree_sitter import Language
+
+from coldstart_py.languages import outline as o
+from coldstart_py.languages.declarations import Declarer, dotted
+from coldstart_py.languages.draft import Declaration, Draft, Import, Note
+from coldstart_py.languages.expressions import NOTHING, NULL, Expressions
+from coldstart_py.languages.facts import Symbol
+from coldstart_py.languages.matches import Match, Matches, first
+from coldstart_py.languages.outline import Entry, Expression, Formula, Sites, Table
+from coldstart_py.languages.rules import Rules
+from coldstart_py.languages.scopes import Binding, Scope
+
+MAX_FORMULA = 200  # expressions
+_KEPT_FLAGS = ~(o.HOISTED | o.FIELD)
+
+
+class Assembly:
+    def __init__(self, draft: Draft, rules: Rules, family: str, language: Language, matches: Matches) -> None:
+        self.draft, self.rules, self.family, self.matches = draft, rules, family, matches
+        self.declarer = Declarer(draft, rules, matches)
+        self.at = self.declarer.scopes.at
+        self.expressions = Expressions(self.declarer, language)
+        self.symbols: list[Symbol] = []
+        self.table: Table = {}
+        self.local_table: Table = {}
+        self._imports: dict[tuple[str, str, str, str], None] = {}
+        self._methods: list[tuple[str, str, str, int, int]] = []
+        self._bases: list[tuple[int, int, int, Declaration | None]] = []
+        self._formulas: dict[tuple[int, str], Formula] = {}
+        self._derived: set[str] = set()  # the chains of types that have bases
+
+    def run(self) -> None:
+        listed, draft = self.matches.listed, self.draft
+        packages = [dotted(self.matches.part(each, "name")) for each in listed["package"]]
+        draft.namespace = self.rules.namespace(draft.path, packages[0] if packages else "")
+        self.declarer.run()
+        for node, _, captures in listed["return"]:
+            value = first(captures, "value") or node
+            scope = self.at(node.start_byte)
+            if scope.function is scope and scope.node == value and scope.parent is not None:
+                scope = scope.parent
+            if scope.function is not None:
+                scope.function.returns.append((value, scope))
+        for match in sorted(listed["import"], key=lambda each: (each[0].start_byte, each[1].rank)):
+            self._import(match)
+        for match in sorted(listed["base"], key=lambda each: each[0].start_byte):
+            self._base(match)
+        self._evaluate()
+        for match in listed["export"]:
+            self._export(match)
+        self._name_symbols()
+        for declaration in draft.declarations:
+            self._enter(declaration)
+        draft.notes = [self._note(match) for match in sorted(listed["note"], key=lambda each: each[0].start_byte)]
+        self.rules.finish(draft)
+
+    def _evaluate(self) -> None:
+        of, at, done = self.expressions.of, self.at, self.expressions.done
+        for binding in self.declarer.typed:
+            self.expressions.bound(binding)
+        members = []
+        for _, _, node in self.matches.evaluated:
+            if self.matches.forms[node.id][1][1] == "member":
+                members.append(node)  # later, since only its parent knows what it is wanted as
+            elif node.id not in done:
+                of(node, self._around(node.start_byte, node.end_byte))
+        for node in reversed(members):
+            if node.id not in done:
+                of(node, at(node.start_byte))
+        for node, pattern, _ in self.matches.listed["use"]:
+            if node.id not in done and node.id not in self.declarer.named:
+                of(node, at(node.start_byte), o.TYPE if pattern.flags & o.AS_TYPE else o.VALUE)
+
+    def _around(self, start: int, end: int) -> Scope:
+        scope = self.at(start)
+        while scope.end < end and scope.parent is not None:
+            scope = scope.parent
+        return scope
+
+    def _note(self, match: Match) -> Note:
+        node, pattern, captures = match
+        scope = self.at(node.start_byte)
+        texts = {name: self.matches.text(nodes[0]) for name, nodes in captures.items() if name != pattern.capture}
+        return Note(pattern.kind, texts, node, node.start_point[0] + 1, scope.chain, _key(scope.inside))
+
+    def _import(self, match: Match) -> None:
+        node, pattern, _ = match
+        module, name, alias, via = (self.matches.part(match, part) for part in ("module", "name", "alias", "via"))
+        scope = self.at(node.start_byte)
+        text = self.matches.between(node.start_byte, min(node.end_byte, node.start_byte + 8000))
+        written = Import(module.strip("\"'`"), name.strip("\"'"), alias or name, pattern.flags, via or "import", text)
+        row = (first(match[2], "name") or node).start_point[0]
+        for each in self.rules.imports(written):
+            self.expressions.imported.setdefault(node.id, each)
+            if not each.flags & o.QUIET:
+                self._imports[each.module, each.name, scope.chain, each.via] = None
+            if not each.alias and not each.flags & o.ALL:
+                continue
+            index = self.expressions.add((o.IMPORT, each.module, each.name, scope.chain))
+            if each.name:
+                self.expressions.uses.setdefault((index, scope.inside), row)
+            if scope.local and not each.flags & o.ALL:
+                binding = Binding(scope, node.end_byte, o.HOISTED, None, None)
+                binding.expression = index
+                scope.bind(each.alias, binding)
+            else:
+                chain = scope.chain
+                while not o.is_namespace(chain):
+                    chain = chain.rpartition("\n")[0]
+                entry: Entry = ("alias", each.flags, "", self._formula(index, chain), (), ())
+                self._put(chain, o.WILDCARDS if each.flags & o.ALL else each.alias, entry)
+
+    def _export(self, match: Match) -> None:
+        value = match[2]["value"][0]
+        scope = self.at(match[0].start_byte)
+        name = self.matches.part(match, "name") or self.matches.text(value)
+        index = self.expressions.of(value, scope, o.ANY)
+        self._put("", name, ("alias", o.EXPORTED | o.EXPORT_ONLY, "", self._formula(index, ""), (), ()))
+        table = self.expressions.table
+        given = [table[each] for each in (table[index][2:] if table[index][0] == o.RECORD else [index])]
+        self.declarer.exported.update(expression[1] for expression in given if expression[0] == o.NAME)
+
+    def _base(self, match: Match) -> None:
+        node, pattern, captures = match
+        body = self.at(node.start_byte).body
+        declaration = body.declaration
+        if declaration is None or declaration.kind == "namespace":
+            return
+        written = first(captures, "type") or node
+        index = self.expressions.typed(written, body, o.IN_BASE)
+        self._derive(declaration, body.chain, index, pattern.flags)
+        if not pattern.flags & o.QUIET:
+            self._bases.append((index, o.BASE_SITE, written.start_point[0] + 1, declaration))
+
+    def _derive(self, declaration: Declaration, chain: str, base: int, flags: int) -> None:
+        self._derived.add(chain)
+        entry: Entry = ("base", flags, "", self._formula(base, chain, declaration.local), (), ())
+        self._put(chain, o.BASES + declaration.name, entry, declaration.local, bool(declaration.flags & o.OPEN))
+
+    def _name_symbols(self) -> None:
+        """Gives each declaration that is a symbol its key. Prototypes and reassignments share their symbol's."""
+        shown = [each for each in self.draft.declarations if not each.local and not each.flags & o.HIDDEN]
+        defined: dict[tuple[str | None, str], list[Declaration]] = {}
+        for each in shown:
+            if not each.flags & o.PROTOTYPE:
+                defined.setdefault((each.owner, each.name), []).append(each)
+        counts: Counter[tuple[str | None, str]] = Counter()
+        sharing = []
+        for each in shown:
+            label = (each.owner, each.name)
+            others = defined.get(label)
+            if others and others[0] is not each and (twin := _twin(each, others)):
+                sharing.append((each, twin))
+                continue
+            exported = bool(each.flags & o.EXPORTED) or (not each.chain and each.name in self.declarer.exported)
+            if each.parent is not None and not each.parent.chain and each.parent.name in self.declarer.exported:
+                exported = not each.flags & o.PRIVATE
+            if not exported and self._only_imports(each):
+                continue
+            symbol = Symbol(
+                each.name, each.owner, each.kind, each.signature, exported,
+                each.line, each.start_line, each.end_line, counts[label],
+            )  # fmt: skip
+            counts[label] += 1
+            each.key = symbol.key
+            self.symbols.append(symbol)
+        for each, twin in sharing:
+            each.key = twin.key
+
+    def _only_imports(self, declaration: Declaration) -> bool:
+        """`const x = require("x")` declares nothing of its own."""
+        if declaration.binding is None or declaration.kind not in o.VARIABLE_KINDS or not self.expressions.imported:
+            return False
+        table = self.expressions.table
+        expression = table[self.expressions.bound(declaration.binding)]
+        while expression[0] in (o.MEMBER, o.PART):
+            expression = table[expression[-1]]
+        return bool(expression[0] == o.IMPORT)
+
+    def _enter(self, declaration: Declaration) -> None:
+        name, kind, flags, chain, scope = (
+            declaration.name, declaration.kind, declaration.flags, declaration.chain, declaration.scope,
+        )  # fmt: skip
+        local = declaration.local
+        if kind == "namespace" and scope is not None:
+            self.draft.offers.append(o.global_key(self.family, o.qualify(self.draft.namespace, scope.chain), ""))
+        parameters: tuple[Any, ...] = ()
+        if kind in o.CALLABLE_KINDS and scope is not None:
+            index = self.expressions.result(scope)
+            if local and kind == "function":
+                return
+            parameters = self._parameters(scope, chain, local)
+            may_inherit = kind == "method" and (chain in self._derived or self.rules.open_types)
+            if may_inherit and declaration.key and not flags & (o.PRIVATE | o.CONSTRUCTOR | o.STATIC):
+                self._methods.append((chain, name, declaration.key, declaration.line, parameters[1]))
+        elif kind in o.VARIABLE_KINDS or kind in o.TYPE_KINDS:
+            index = self.expressions.bound(declaration.binding) if declaration.binding else NOTHING
+            if index and scope is not None and (kind in o.TYPE_KINDS or flags & o.MEMBERS) and not flags & o.VARIABLE:
+                self._derive(declaration, f"{chain}\n{name}", index, o.QUIET)
+        else:
+            return
+        generics = scope.type_parameters if scope is not None else ()
+        entry = (kind, flags & _KEPT_FLAGS, declaration.key, self._formula(index, chain, local), parameters, generics)
+        self._file(declaration, entry)
+
+    def _file(self, declaration: Declaration, entry: Entry) -> None:
+        name, flags, chain, parent = declaration.name, declaration.flags, declaration.chain, declaration.parent
+        if o.is_namespace(chain):
+            offered = self.rules.namespaces and bool(flags & o.EXPORTED or not flags & o.PRIVATE)
+        else:
+            written_owner = chain[chain.rfind("\n") + 1] == "^"
+            offered = self.rules.open_types and (written_owner or (parent is not None and bool(parent.flags & o.OPEN)))
+        if flags & o.CONSTRUCTOR:
+            self._put(chain, f"{o.CONSTRUCTORS}{declaration.owner}", entry, declaration.local, offered)
+            if name == declaration.owner:
+                return
+        self._put(chain, name, entry, declaration.local, offered)
+        if flags & o.DEFAULT and not chain and name != "default":
+            alias = ((o.NAME, name, "", o.ANY),)
+            self._put("", "default", ("alias", o.EXPORTED | o.EXPORT_ONLY, "", alias, (), ()))
+
+    def _parameters(self, scope: Scope, chain: str, local: bool) -> tuple[Any, ...]:
+        fewest, most, formulas = 0, 0, []
+        for each in scope.parameters:
+            fewest += not (each.flags & (o.OPTIONAL | o.REST) or each.value is not None)
+            most += o.MANY if each.flags & o.REST else 1
+            formulas.append(
+                self._formula(self.expressions.typed(each.type, scope), chain, local) if each.type else None
+            )
+        return (fewest, min(most, o.MANY), *formulas)
+
+    def _put(self, chain: str, name: str, entry: Entry, local: bool = False, offered: bool = False) -> None:
+        entries = (self.local_table if local else self.table).setdefault(chain, {}).setdefault(name, [])
+        if len(entries) < 200 and entry not in entries:
+            entries.append(entry)
+        if offered and not local:
+            self.draft.offers.append(o.entry_key(self.family, self.draft.namespace, chain, name))
+
+    def _formula(self, index: int, chain: str, local: bool = False) -> Formula:
+        if index <= NULL:
+            return None
+        if local:
+            return self._extract(index, chain, True)
+        if (index, chain) not in self._formulas:
+            self._formulas[index, chain] = self._extract(index, chain, False)
+        return self._formulas[index, chain]
+
+    def _extract(self, index: int, chain: str, local: bool) -> Formula:
+        table = self.expressions.table
+        last = table[index]
+        named = table[last[1]] if last[0] == o.INSTANCE and len(last) == 2 else last
+        if named is not last and named[0] == o.NAME and named[2] == chain and named[3] & ~o.IN_STATIC == o.TYPE:
+            return str(named[1])
+        formula: list[Expression] = []
+        moved: dict[int, int] = {}
+
+        def copy(at: int, depth: int) -> int:
+            if at not in moved:
+                expression = table[at]
+                start = o.FIRST_OPERAND[expression[0]]
+                if depth > 20 or len(formula) > MAX_FORMULA or (not local and _is_local(expression)):
+                    formula.append((o.UNKNOWN,))
+                else:
+                    formula.append((*expression[:start], *[copy(each, depth + 1) for each in expression[start:]]))
+                moved[at] = len(formula) - 1
+            return moved[at]
+
+        copy(index, 0)
+        return tuple(formula)
+
+    def sites(self) -> Sites:
+        insides: dict[str, int] = {}
+        numbers: list[int] = []
+        for index, role, line, inside in self.expressions.sites() + self._bases:
+            if role == o.BASE_SITE and inside is not None and inside.local:
+                role, inside = o.USE_SITE, inside.scope.inside if inside.scope else None
+            numbers += (index, role, line, insides.setdefault(_key(inside), len(insides)))
+        return Sites(
+            self.expressions.table, numbers, list(insides), list(self._imports), self._methods,
+            self.local_table, self.draft.extra,
+        )  # fmt: skip
+
+
+def _key(declaration: Declaration | None) -> str:
+    if declaration is None:
+        return ""
+    return declaration.name if declaration.kind == "extension" else declaration.key
+
+
+def _is_local(expression: Expression) -> bool:
+    """Whether it needs a type that is declared in a function, which other files can't see."""
+    operation = expression[0]
+    if operation in (o.NAME, o.SELF, o.SUPER):
+        return "#" in expression[2 if operation == o.NAME else 1]
+    return bool(operation == o.LOCAL_TYPE)
+
+
+def _twin(declaration: Declaration, others: list[Declaration]) -> Declaration | None:
+    """The symbol that this declaration only repeats."""
+    if declaration.flags & o.PROTOTYPE:
+        count = _count(declaration)
+        return next((each for each in others if _count(each) == count), others[-1])
+    repeats = declaration.kind in o.VARIABLE_KINDS and others[0].kind in o.VARIABLE_KINDS
+    return others[0] if repeats and others[0].chain == declaration.chain else None
+
+
+def _count(declaration: Declaration) -> int:
+    scope = declaration.scope
+    return len(scope.parameters) if scope is not None and scope.function is scope else -1

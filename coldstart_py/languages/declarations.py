@@ -1,0 +1,344 @@
+"""Builds a file's scopes, declarations and local variables from the matches of its query."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from tree_sitter import Node
+
+from coldstart_py.languages.draft import Declaration, Draft
+from coldstart_py.languages.grammars import Captures
+from coldstart_py.languages.matches import Match, Matches, first
+from coldstart_py.languages.outline import (
+    CALLABLE_KINDS,
+    CONSTANT,
+    CONSTRUCTOR,
+    FIELD,
+    HIDDEN,
+    HOISTED,
+    IN_BODY,
+    IN_STATIC,
+    MEMBERS,
+    NARROW,
+    OPEN,
+    RECEIVER,
+    REUSE,
+    STATIC,
+    TYPE_KINDS,
+    VARIABLE,
+    VARIABLE_KINDS,
+)
+from coldstart_py.languages.rules import Rules
+from coldstart_py.languages.scopes import FOREVER, Binding, Scope, Scopes
+
+MAX_SIGNATURE = 160
+MAX_NAME = 200
+Steps = tuple[int | str, ...]
+
+
+@lru_cache(maxsize=4096)
+def _modifiers(rules: Rules, header: str) -> int:
+    flags = 0
+    for word in re.findall(r"\w+", re.sub(r'"[^"\n]*"|//.*|# .*|/\*[\s\S]*?\*/|\([^()]*\)', "", header)):
+        flags |= rules.modifiers.get(word, 0)
+    return flags
+
+
+def one_line(text: str, most: int = MAX_SIGNATURE) -> str:
+    line = " ".join(text.split())
+    if "\n" in text:
+        line = line.replace("( ", "(").replace(", )", ")").replace(" )", ")")
+    return line if len(line) <= most else line[: most - 1] + "…"
+
+
+def dotted(text: str) -> str:
+    """`a::b<T>` and `a\\b` as `a.b`."""
+    return ".".join(re.findall(r"[\w$]+", re.split(r"[<\[(]", text)[0]))
+
+
+class Declarer:
+    def __init__(self, draft: Draft, rules: Rules, matches: Matches) -> None:
+        self.draft, self.rules, self.matches = draft, rules, matches
+        self.scopes = Scopes()
+        self.typed: list[Binding] = []  # their types are mentions, even if the variable is never used
+        self.functions: dict[int, Scope] = {}  # by node
+        self.expected: dict[int, Binding] = {}  # by the node of a value whose type is declared
+        self.local_types: dict[int, Declaration] = {}  # by binding, and by node
+        self.named: set[int] = set()  # the nodes that are names of declarations
+        self.exported: set[str] = set()  # by a statement of their own
+        self._fields: set[int] = set()  # those of them that may be parameters as well
+        self._marks: dict[int, int] = {}
+        for node, pattern, _ in matches.listed["mark"]:
+            self._marks[node.id] = self._marks.get(node.id, 0) | pattern.flags
+
+    def run(self) -> None:
+        advance = self.scopes.advance
+        handlers = {
+            "define": self._define, "scope": self._scope, "function": self._function, "namespace": self._namespace,
+            "extension": self._namespace, "local": self._local, "parameter": self._local, "assign": self._local,
+            "generic": self._generic,
+        }  # fmt: skip
+        for start, _, _, _, _, match in self.matches.placed:
+            handlers[match[1][1]](match, advance(start))
+        advance(FOREVER - 1)
+
+    def _scope(self, match: Match, parent: Scope) -> None:
+        node, pattern, _ = match
+        scope = self.scopes.open(node.start_byte, node.end_byte)
+        if pattern.flags:
+            scope.passes = parent.passes | pattern.flags
+        else:
+            scope.local = True
+
+    def _function(self, match: Match, parent: Scope) -> None:
+        node, _, captures = match
+        result, value = first(captures, "type"), first(captures, "value")
+        scope = self.functions.get(node.id)
+        if scope is None:
+            scope = self.functions[node.id] = self.scopes.open(node.start_byte, node.end_byte)
+            scope.become_function(node, result, value)
+        else:
+            scope.result = scope.result or result
+            if value:
+                scope.returns.append((value, scope))
+
+    def _namespace(self, match: Match, parent: Scope) -> None:
+        node, pattern, _ = match
+        name = dotted(self.matches.part(match, "name"))
+        if not name:
+            return
+        is_extension = pattern.role == "extension"
+        line, end = node.start_point[0] + 1, node.end_point[0] + 1
+        declaration = Declaration(
+            name.rpartition(".")[2], pattern.role, pattern.flags | HIDDEN | OPEN * is_extension,
+            parent.body.declaration, None, parent.chain, line, line, end, "", "", node, parent.local,
+        )  # fmt: skip
+        scope = declaration.scope = self.scopes.open(node.start_byte, node.end_byte)
+        scope.chain = f"{parent.chain}\n{'+' if is_extension else ':'}{name}"
+        scope.declaration, scope.body = declaration, scope
+        self.draft.declarations.append(declaration)
+
+    def _generic(self, match: Match, scope: Scope) -> None:
+        node, _, captures = match
+        name = self.matches.text(first(captures, "name") or node)
+        if name not in scope.type_parameters:
+            scope.type_parameters += (name,)
+            binding = Binding(scope, 0, HOISTED | VARIABLE, first(captures, "type"), None)
+            binding.steps = (name,)
+            scope.bind(name, binding)
+            self.typed.append(binding)
+
+    def _leaves(self, node: Node, steps: Steps = ()) -> Iterator[tuple[Node, Steps]]:
+        """The names that a pattern binds, each with the steps from the whole value to its own."""
+        form = self.matches.forms.get(node.id)
+        role = form[1].role if form else ""
+        if form is None or role == "identifier":
+            if not steps or not node.named_child_count:
+                yield node, steps
+        elif len(steps) > 8:
+            return
+        elif role == "unpack":
+            children = [child for child in node.named_children if not child.is_extra]
+            for position, child in enumerate(children):
+                if not form[1].flags & MEMBERS:
+                    yield from self._leaves(child, (*steps, position))
+                else:
+                    pair = self.matches.forms.get(child.id)
+                    key = self.matches.text(first(pair[2], "name") or child) if pair else self.matches.text(child)
+                    yield from self._leaves(child, (*steps, key))
+        elif "value" in form[2]:
+            yield from self._leaves(form[2]["value"][0], steps)
+
+    def _binding(self, scope: Scope, name: Node, flags: int, captures: Captures) -> Binding:
+        type_ = captures["type"][0] if "type" in captures else None
+        value = captures["value"][0] if "value" in captures else None
+        binding = Binding(scope, value.end_byte if value else name.end_byte, flags, type_, value)
+        if type_ is not None:
+            self.typed.append(binding)
+            if value is not None:
+                self.expected[value.id] = binding
+        if "within" in captures:
+            binding.since, binding.until = captures["within"][0].byte_range
+        return binding
+
+    def _local(self, match: Match, scope: Scope) -> None:
+        node, pattern, captures = match
+        name = captures["name"][0] if "name" in captures else node
+        if not pattern.flags & NARROW:
+            if name.id in self.named and name.id not in self._fields:
+                return
+            self._fields.discard(name.id)
+            self.named.add(name.id)
+        binding = self._binding(scope, name, pattern.flags, captures)
+        if pattern.role == "parameter":
+            self._parameter(binding, scope)
+            if name is node and node.named_child_count and node.id not in self.matches.forms:
+                return
+        if name.id not in self.matches.forms and pattern.role != "assign" and not pattern.flags & REUSE:
+            scope.bind(self.matches.text(name), binding)
+            return
+        for leaf, steps in self._leaves(name):
+            text = self.matches.text(leaf)
+            part = _part_of(binding, steps)
+            holder: Scope | None = scope
+            if pattern.role == "assign" or pattern.flags & REUSE:
+                part.flags |= REUSE
+                holder = scope.holder(text) or (None if pattern.role == "assign" else scope)
+            if holder is not None:
+                holder.bind(text, part)
+
+    def _parameter(self, binding: Binding, scope: Scope) -> None:
+        if scope.function is not scope:
+            return
+        declaration = scope.declaration
+        is_first = not scope.parameters and not scope.names.keys() - scope.type_parameters
+        if self.rules.explicit_self and is_first and declaration and declaration.kind == "method":
+            binding.flags |= RECEIVER * (not declaration.flags & STATIC or bool(declaration.flags & RECEIVER))
+        if not binding.flags & RECEIVER:
+            binding.position = len(scope.parameters)
+            scope.parameters.append(binding)
+
+    def _define(self, match: Match, scope: Scope) -> None:
+        node, pattern, captures = match
+        name = captures["name"][0] if "name" in captures else None
+        is_variable = pattern.kind in VARIABLE_KINDS
+        if is_variable and scope.local and not pattern.flags & FIELD:
+            self._local(match, scope)
+            return
+        if (name or node).id in self.named:
+            return
+        self.named.add((name or node).id)
+        if pattern.flags & FIELD:
+            self._fields.add((name or node).id)
+        around = scope.declaration
+        if around is not None and around.kind in VARIABLE_KINDS and around.node == node:  # `int a, b;`
+            scope = self.scopes.current = scope.parent or scope
+        if not is_variable or name is None:
+            self._open(self._declare(match, name, scope), match, scope)
+            return
+        if pattern.flags & FIELD and scope.body.declaration is None:
+            return
+        binding = self._binding(scope, name, pattern.flags, captures)
+        for leaf, steps in self._leaves(name):
+            declaration = self._declare(match, leaf, scope)
+            declaration.binding = _part_of(binding, steps)
+            if not steps and not pattern.flags & FIELD:
+                self._open(declaration, match, scope)
+
+    def _header(self, node: Node, name: Node | None) -> tuple[str, Node]:
+        """The words before the name, and the outermost node that belongs to the declaration."""
+        raw = self.matches.raw
+        header = raw[node.start_byte : name.start_byte][-400:] if name else ""
+        wrappers = self.rules.wrappers
+        while wrappers and (parent := node.parent) is not None and parent.type in wrappers:
+            kind = node.kind_id
+            lead = next(child for child in map(parent.child, range(parent.child_count)) if child.kind_id == kind)
+            header = raw[parent.start_byte : lead.start_byte][-400:] + header
+            node = parent
+        return header, node
+
+    def _declare(self, match: Match, name: Node | None, scope: Scope) -> Declaration:
+        node, pattern, captures = match
+        text = self.matches.text(name) if name else pattern.settings.get("name") or ""
+        if not text.isidentifier():
+            text = one_line(text, MAX_NAME)
+        header, whole = self._header(node, name)
+        flags = pattern.flags | scope.passes | _modifiers(self.rules, header)
+        if self._marks:
+            flags |= self._marks.get(node.id, 0)
+        home = scope.body if flags & FIELD else scope
+        parent, chain, local = home.body.declaration, home.chain, home.local or not text
+        holder = home.declaration
+        if holder is not None and holder.kind in VARIABLE_KINDS:  # a method of an object literal
+            local = local or pattern.kind in TYPE_KINDS
+            if not local:
+                holder.flags |= MEMBERS
+                parent, chain = holder, f"{holder.chain}\n{holder.name}"
+        owner = parent.name if parent is not None and parent.kind != "namespace" else None
+        if "owner" in captures and (written := dotted(self.matches.text(captures["owner"][0]))):
+            owner, chain = written.rpartition(".")[2], f"{chain}\n^{written}"
+        kind = pattern.kind
+        if kind == "function" and owner and not local:
+            kind = "method"
+        elif kind in VARIABLE_KINDS:
+            kind = "constant" if flags & CONSTANT else "property" if owner and kind == "variable" else kind
+        if kind == "method" and (text == owner or text in self.rules.constructors):
+            flags |= CONSTRUCTOR
+        end_row, end_column = whole.end_point
+        line = (name or node).start_point[0] + 1
+        declaration = Declaration(
+            text, kind, flags, parent, owner, chain, line, min(line, whole.start_point[0] + 1),
+            max(line, end_row + (end_column > 0)), self._signature(match, name), header, node,
+            local or (parent is not None and parent.local),
+        )  # fmt: skip
+        self.rules.declare(declaration)
+        self.draft.declarations.append(declaration)
+        return declaration
+
+    def _signature(self, match: Match, name: Node | None) -> str:
+        node, pattern, captures = match
+        between = self.matches.between
+        if "detail" in captures:
+            start, end = captures["detail"][0].start_byte, captures["detail"][-1].end_byte
+            return one_line(between(start, min(end, start + 600)))
+        type_ = first(captures, "type")
+        written = between(type_.start_byte, min(type_.end_byte, type_.start_byte + 600)) if type_ else ""
+        if pattern.kind in VARIABLE_KINDS:
+            return one_line(": " + written.lstrip(": ")) if written else ""
+        if pattern.kind not in CALLABLE_KINDS and pattern.kind not in TYPE_KINDS:
+            return ""
+        start = captures["lambda"][0].start_byte if "lambda" in captures else name.end_byte if name else node.start_byte
+        end = captures["body"][0].start_byte if "body" in captures else node.end_byte
+        text = between(start, min(end, start + 600))
+        if "#" in text or "//" in text or "/*" in text:
+            text = re.sub(r"(?<=\s)(?:# |//).*|/\*[\s\S]*?\*/", "", text)
+        text = text.rstrip().removesuffix("=>").rstrip(" \t\n:;{=,")
+        if "lambda" in captures or name is None:
+            text = re.sub(r"^[^(<]*(?=[(<])", "", text)
+        if type_ and type_.start_byte < start and pattern.kind in CALLABLE_KINDS:
+            text += " -> " + written
+        return one_line(text)
+
+    def _open(self, declaration: Declaration, match: Match, parent: Scope) -> None:
+        node, _, captures = match
+        start = node.start_byte
+        if self.rules.wrappers and declaration.start_line <= node.start_point[0] and node.parent is not None:
+            start = node.parent.start_byte  # so that its decorators are inside it
+        scope = declaration.scope = self.scopes.open(start, node.end_byte)
+        scope.declaration, scope.chain = declaration, declaration.chain
+        if not declaration.local and not declaration.flags & HIDDEN:
+            scope.inside = declaration
+        if declaration.kind in CALLABLE_KINDS:
+            function = first(captures, "lambda") or node
+            scope.become_function(function, first(captures, "type"), first(captures, "value"))
+            scope.place = IN_STATIC if declaration.flags & STATIC else 0
+            self.functions[function.id] = scope
+            if "declared" in captures:
+                self.expected[function.id] = Binding(scope, 0, 0, captures["declared"][0], None)
+                self.typed.append(self.expected[function.id])
+            if parent.local and declaration.name and declaration.kind == "function":
+                parent.bind(declaration.name, Binding(scope, 0, HOISTED, None, function))
+        elif declaration.kind in TYPE_KINDS:
+            self._open_type(declaration, scope, parent)
+            if "type" in captures:
+                declaration.binding = Binding(scope, 0, 0, captures["type"][0], None)
+        else:
+            scope.place = scope.place & IN_BODY | (IN_STATIC if declaration.flags & STATIC else 0)
+
+    def _open_type(self, declaration: Declaration, scope: Scope, parent: Scope) -> None:
+        if declaration.local and (parent.local or not declaration.name or parent.body is not parent):
+            binding = Binding(parent, 0, HOISTED, None, None)
+            parent.bind(declaration.name, binding)
+            self.local_types[id(binding)] = self.local_types[declaration.node.id] = declaration
+            declaration.name += f"#{len(self.local_types)}"
+        scope.chain = f"{declaration.chain}\n{declaration.name}"
+        scope.body, scope.local = scope, False
+        scope.place = IN_BODY * self.rules.class_scope | IN_STATIC * self.rules.static_apart
+
+
+def _part_of(whole: Binding, steps: Steps) -> Binding:
+    if not steps:
+        return whole
+    part = Binding(whole.scope, whole.since, whole.flags, whole.type, whole.value)
+    part.until, part.position, part.steps = whole.until, whole.position, steps
+    return part

@@ -1,0 +1,356 @@
+"""Turns syntax nodes into the linker's expressions, with local variables replaced by what they hold."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+
+from tree_sitter import Language, Node
+
+from coldstart_py.languages import outline as o
+from coldstart_py.languages.declarations import Declarer
+from coldstart_py.languages.draft import Declaration, Import
+from coldstart_py.languages.matches import Match, first
+from coldstart_py.languages.outline import CALLABLE, TYPE, VALUE, Expression
+from coldstart_py.languages.rules import Rules
+from coldstart_py.languages.scopes import Binding, Scope
+
+MAX_DEPTH = 60
+MAX_OPERANDS = 40
+NOTHING, NULL = 0, 1  # the first two expressions of every file
+_NAME, _TYPE_NAME, _SELF, _SUPER, _NULL, _BUILTIN = range(6)
+_PARTS = ((o.ELEMENT, "element"), (o.INDEX, "index"), (o.ENTER, "enter"))
+
+
+@cache
+def _leaves(rules: Rules, language: Language) -> dict[int, int | str]:
+    """What each kind of node is that needs no pattern; a string is a built-in type."""
+    named: dict[str, int | str] = dict(rules.literals)
+    for leaf, types in enumerate(
+        (rules.names, rules.type_names, rules.selves, rules.supers, rules.nulls, rules.builtin_types)
+    ):
+        named |= dict.fromkeys(types, leaf)
+    kinds = {kind: language.node_kind_for_id(kind) or "" for kind in range(language.node_kind_count)}
+    return {kind: named[name] for kind, name in kinds.items() if name in named}
+
+
+class Expressions:
+    def __init__(self, declarer: Declarer, language: Language) -> None:
+        self.declarer, self.rules, self.matches = declarer, declarer.rules, declarer.matches
+        self.forms, self.leaves = declarer.matches.forms, _leaves(declarer.rules, language)
+        self.table: list[Expression] = [(o.UNKNOWN,), (o.BUILTIN, "null")]
+        self.indexes = {expression: index for index, expression in enumerate(self.table)}
+        self.calls: list[tuple[int, int, Declaration | None]] = []  # expression, row, inside
+        self.uses: dict[tuple[int, Declaration | None], int] = {}  # (expression, inside): first row
+        self.imported: dict[int, Import] = {}  # by node, for `require("x")`
+        self.done: dict[int, int] = {}
+        self.depth = 0
+        self._builders: dict[str, Callable[[Match, Scope, int], int]] = {
+            "call": self._call, "new": self._call, "member": self._member, "same": self._same, "cast": self._cast,
+            "typeof": self._typeof, "index": self._part, "await": self._part, "either": self._either,
+            "apply": self._apply, "builtin": self._builtin, "signature": self._signature, "record": self._record,
+            "function": self._function, "import": self._import, "quoted": self._quoted, "self": self._self,
+            "super": self._self, "identifier": self._identifier, "unpack": self._unpack, "pair": self._same,
+        }  # fmt: skip
+
+    def add(self, expression: Expression) -> int:
+        index = self.indexes.get(expression)
+        if index is None:
+            index = self.indexes[expression] = len(self.table)
+            self.table.append(expression)
+        return index
+
+    def of(self, node: Node, scope: Scope, want: int = VALUE) -> int:
+        key = node.id
+        if key in self.done:
+            return self.done[key]
+        if key in self.forms:
+            if self.depth > MAX_DEPTH:
+                return NOTHING
+            form = self.forms[key]
+            self.done[key] = NOTHING
+            self.depth += 1
+            index = self._builders[form[1][1]](form, scope, want)
+            self.depth -= 1
+        else:
+            leaf = self.leaves.get(node.kind_id)
+            if leaf in (_NAME, _TYPE_NAME):
+                index = self.name(self.matches.text(node), node, scope, TYPE | want & ~o.WANT if leaf else want)
+            elif leaf is None:
+                return NOTHING
+            elif isinstance(leaf, str):
+                return self.add((o.BUILTIN, leaf))
+            elif leaf == _BUILTIN:
+                text = self.matches.text(node)
+                return NOTHING if text in self.rules.untyped_words else self.add((o.BUILTIN, text))
+            else:
+                return NULL if leaf == _NULL else self._receiver(o.SELF if leaf == _SELF else o.SUPER, scope)
+        self.done[key] = index
+        return index
+
+    def typed(self, node: Node, scope: Scope, place: int = 0) -> int:
+        """A value of the type that this node names."""
+        return self._instance(self.of(node, scope, TYPE | place))
+
+    def _instance(self, index: int) -> int:
+        if self.table[index][0] in (o.NAME, o.MEMBER, o.IMPORT, o.LOCAL_TYPE):
+            return self.add((o.INSTANCE, index))
+        return index
+
+    def _operand(self, node: Node, scope: Scope, want: int) -> int:
+        return self.typed(node, scope, want & ~o.WANT) if want & o.WANT == TYPE else self.of(node, scope)
+
+    def _receiver(self, operation: int, scope: Scope) -> int:
+        return self.add((operation, scope.chain, bool(scope.place & o.IN_STATIC)))
+
+    def name(self, text: str, node: Node, scope: Scope, want: int) -> int:
+        rules, wanted = self.rules, want & o.WANT
+        if text in rules.self_words:
+            return self.add((o.SELF, scope.chain, wanted != TYPE and bool(scope.place & o.IN_STATIC)))
+        if wanted == TYPE and text in rules.untyped_words:
+            return NOTHING
+        holder = scope.holder(text) if wanted != CALLABLE or not rules.separate_calls else None
+        bindings = scope.bindings(text, node.start_byte, rules.hoists) if holder else None
+        if bindings and wanted == TYPE and not rules.dynamic:
+            bindings = [each for each in bindings if each.flags & o.HOISTED]
+        if bindings:
+            for binding in bindings[:4]:
+                index = self.bound(binding)
+                if index > NULL or (index == NOTHING and binding.value is not None):
+                    return index
+            return NOTHING
+        return self._used(self.add((o.NAME, text, scope.chain, want | scope.place)), node, scope, wanted)
+
+    def _used(self, index: int, node: Node, scope: Scope, wanted: int) -> int:
+        if wanted != CALLABLE:
+            row = node.start_point[0]
+            if self.rules.bare_calls and wanted == VALUE:
+                self.calls.append((index, row, scope.inside))
+            elif self.uses.setdefault((index, scope.inside), row) > row:
+                self.uses[index, scope.inside] = row
+        return index
+
+    def bound(self, binding: Binding) -> int:
+        if binding.expression is None:
+            if self.depth > MAX_DEPTH:
+                return NOTHING
+            binding.expression = NOTHING
+            self.depth += 1
+            binding.expression = self._held(binding)
+            self.depth -= 1
+        return binding.expression
+
+    def _held(self, binding: Binding) -> int:
+        scope, flags = binding.scope, binding.flags
+        index = self.typed(binding.type, scope) if binding.type is not None else NOTHING
+        if flags & o.VARIABLE and flags & o.HOISTED:
+            return self.add((o.TYPE_VARIABLE, binding.steps[0], index))
+        if flags & o.REST:
+            return self.add((o.BUILTIN, "[]", index))
+        if index == NOTHING:
+            index = self._inferred(binding)
+        for step in binding.steps if index > NULL else ():
+            index = self.add((o.PART, step, index) if isinstance(step, int) else (o.MEMBER, step, o.ANY, index))
+        return index
+
+    def _inferred(self, binding: Binding) -> int:
+        scope, flags = binding.scope, binding.flags
+        if flags & o.RECEIVER:
+            return self._receiver(o.SELF, scope)
+        if binding.position >= 0 and (expected := self._expected(scope.node, scope)):
+            return self.add((o.PARAMETER, binding.position, expected))
+        if binding.value is None:
+            local = self.declarer.local_types.get(id(binding))
+            return self.add((o.LOCAL_TYPE, local.chain, local.name)) if local else NOTHING
+        index = self.of(binding.value, scope)
+        for flag, how in _PARTS:
+            if flags & flag and index:
+                index = self.add((o.PART, how, index))
+        return index
+
+    def _expected(self, node: Node, scope: Scope, hops: int = 0) -> int:
+        """The type that its surroundings expect of a function or record."""
+        if binding := self.declarer.expected.get(node.id):
+            return self.typed(binding.type, binding.scope) if binding.type else NOTHING
+        declared = scope.declaration
+        if hops > 6 or (declared is not None and declared.node == node) or (parent := node.parent) is None:
+            return NOTHING
+        if scope.function is scope and scope.node == node:
+            scope = scope.parent or scope
+        function = scope.function
+        if function is not None and any(value == node for value, _ in function.returns):
+            if function.result is not None:
+                return self.add((o.PART, "await", self.typed(function.result, function)))
+            outer = self._expected(function.node, function, hops + 1)
+            return outer and self.add((o.CALL, outer))
+        form = self.forms.get(parent.id)
+        role = form[1].role if form else ""
+        if role in ("same", "either"):
+            return self._expected(parent, scope, hops + 1)
+        if role == "record" or (role == "pair" and parent.parent is not None):
+            pair = form if role == "pair" else self.forms.get(node.id)
+            outer = self._expected(parent if role == "record" else parent.parent or parent, scope, hops + 1)
+            return outer and pair is not None and self.add((o.MEMBER, self.matches.part(pair, "name"), o.ANY, outer))
+        return self._expected_argument(node, parent, scope)
+
+    def _expected_argument(self, node: Node, parent: Node, scope: Scope) -> int:
+        for around in (parent, parent.parent):
+            call = self.forms.get(around.id) if around is not None else None
+            if call is not None and call[1].role in ("call", "new"):
+                arguments = self._arguments(call)
+                if node in arguments:
+                    return self.add((o.ARGUMENT, arguments.index(node), len(arguments), self._callee(call, scope)))
+        return NOTHING
+
+    def result(self, function: Scope) -> int:
+        if function.result is not None and (index := self.typed(function.result, function)):
+            return index
+        return self.union([self.of(value, scope) for value, scope in function.returns[:4]])
+
+    def union(self, alternatives: list[int]) -> int:
+        known = [index for index in dict.fromkeys(alternatives) if index > NULL][:8]
+        return self.add((o.EITHER, *known)) if len(known) > 1 else known[0] if known else NOTHING
+
+    def _arguments(self, call: Match) -> list[Node]:
+        captures = call[2]
+        nodes = captures["arguments"][0].named_children if "arguments" in captures else []
+        if nodes:
+            nodes = [node for node in nodes if not node.is_extra]
+        return nodes + captures["argument"] if "argument" in captures else nodes
+
+    def _callee(self, call: Match, scope: Scope) -> int:
+        _, pattern, captures = call
+        if "callee" in captures:
+            return self.of(captures["callee"][0], scope, CALLABLE if pattern[1] == "call" else TYPE)
+        if "name" not in captures:
+            return self._receiver(o.SUPER, scope) if pattern.settings.get("callee") == "super" else NOTHING
+        name = captures["name"][0]
+        if "object" in captures:
+            return self.add((o.MEMBER, self.matches.text(name), CALLABLE, self.of(captures["object"][0], scope)))
+        return self.name(self.matches.text(name), name, scope, CALLABLE)
+
+    def _call(self, call: Match, scope: Scope, want: int) -> int:
+        node, pattern, captures = call
+        callee = self._callee(call, scope)
+        arguments = [self.of(argument, scope) for argument in self._arguments(call)[:MAX_OPERANDS]]
+        if not callee:
+            return NOTHING
+        if pattern.flags & o.REST:
+            arguments = [NOTHING] * o.ANY_ARGUMENTS
+        index = self.add((o.CALL if pattern[1] == "call" else o.NEW, callee, *arguments))
+        if "name" in captures:
+            row = captures["name"][0].start_point[0]
+        elif "callee" in captures and self.table[callee][0] == o.MEMBER:
+            row = captures["callee"][0].end_point[0]
+        else:
+            row = node.start_point[0]
+        if not pattern.flags & o.QUIET:
+            self.calls.append((index, row, scope.inside))
+        return index
+
+    def _member(self, match: Match, scope: Scope, want: int) -> int:
+        captures = match[2]
+        wanted = TYPE if match[1].flags & o.AS_TYPE else want & o.WANT
+        receiver = self.of(captures["object"][0], scope, TYPE | want & ~o.WANT if wanted == TYPE else VALUE)
+        name = captures["name"][0]
+        if not receiver and wanted != CALLABLE and not self.rules.bare_calls:
+            return NOTHING
+        text = self.matches.text(name)
+        if wanted == TYPE and text in self.rules.untyped_words:
+            return NOTHING
+        return self._used(self.add((o.MEMBER, text, wanted, receiver)), name, scope, wanted)
+
+    def _identifier(self, match: Match, scope: Scope, want: int) -> int:
+        want = TYPE | want & ~o.WANT if match[1].flags & o.AS_TYPE else want
+        return self.name(self.matches.part(match, "name") or self.matches.text(match[0]), match[0], scope, want)
+
+    def _self(self, match: Match, scope: Scope, want: int) -> int:
+        if match[1].flags & o.STATIC:
+            return self.add((o.SELF if match[1].role == "self" else o.SUPER, scope.chain, True))
+        return self._receiver(o.SELF if match[1].role == "self" else o.SUPER, scope)
+
+    def _same(self, match: Match, scope: Scope, want: int) -> int:
+        return self.of(match[2]["value"][0], scope, want) if "value" in match[2] else NOTHING
+
+    def _cast(self, match: Match, scope: Scope, want: int) -> int:
+        return self.typed(match[2]["type"][0], scope) or self._same(match, scope, VALUE)
+
+    def _typeof(self, match: Match, scope: Scope, want: int) -> int:
+        return self.add((o.EITHER, self._same(match, scope, VALUE)))
+
+    def _part(self, match: Match, scope: Scope, want: int) -> int:
+        if want & o.WANT == TYPE and "arguments" in match[2]:  # Python writes `list[T]` and `items[0]` alike
+            return self._apply(match, scope, want)
+        whole = self._same(match, scope, VALUE)
+        return whole and self.add((o.PART, "element" if match[1].flags & o.ELEMENT else match[1].role, whole))
+
+    def _operands(self, match: Match, scope: Scope, want: int) -> list[int]:
+        node, _, captures = match
+        nodes = captures.get("value") or (node.named_children if match[1].flags & o.ALL else [])
+        return [self._operand(each, scope, want) for each in nodes[:MAX_OPERANDS] if not each.is_extra]
+
+    def _either(self, match: Match, scope: Scope, want: int) -> int:
+        return self.union(self._operands(match, scope, want))
+
+    def _builtin(self, match: Match, scope: Scope, want: int) -> int:
+        types = [self.typed(each, scope) for each in match[2].get("type", ())]
+        operands = types or self._operands(match, scope, want)
+        return self.add((o.BUILTIN, match[1].kind, *operands))
+
+    def _unpack(self, match: Match, scope: Scope, want: int) -> int:
+        items = [self._operand(each, scope, want) for each in match[0].named_children[:8] if not each.is_extra]
+        return self.add((o.BUILTIN, "tuple", *items))
+
+    def _apply(self, match: Match, scope: Scope, want: int) -> int:
+        node, _, captures = match
+        base = first(captures, "value")
+        generic = self.of(base, scope, TYPE | want & ~o.WANT)
+        nodes = captures["arguments"][0].named_children if "arguments" in captures else captures.get("argument", [])
+        if "arguments" in captures and captures["arguments"][0] == node:
+            nodes = [each for each in nodes if each != base]
+        arguments = [self.typed(each, scope, want & ~o.WANT) for each in nodes[:MAX_OPERANDS] if not each.is_extra]
+        return generic and self.add((o.INSTANCE, generic, *arguments))
+
+    def _signature(self, match: Match, scope: Scope, want: int) -> int:
+        result = first(match[2], "type")
+        parameters = [self.typed(each, scope) for each in self._arguments(match)[:MAX_OPERANDS]]
+        return self.add((o.FUNCTION, self.typed(result, scope) if result else NOTHING, *parameters))
+
+    def _function(self, match: Match, scope: Scope, want: int) -> int:
+        return self.function(self.declarer.functions[match[0].id])
+
+    def function(self, scope: Scope) -> int:
+        parameters = [self.typed(each.type, scope) if each.type else NOTHING for each in scope.parameters]
+        return self.add((o.FUNCTION, self.result(scope), *parameters[:MAX_OPERANDS]))
+
+    def _record(self, match: Match, scope: Scope, want: int) -> int:
+        fields: dict[str, int] = {}
+        for child in match[0].named_children[: 4 * MAX_OPERANDS]:
+            pair = self.forms.get(child.id)
+            if pair is not None and "name" in pair[2] and pair[1].role in ("pair", "function"):
+                fields[self.matches.part(pair, "name").strip("'\"")] = self._operand(child, scope, want)
+            elif self.leaves.get(child.kind_id) == _NAME:
+                fields[self.matches.text(child)] = self.of(child, scope)
+        return self.add((o.RECORD, tuple(fields), *fields.values()))
+
+    def _import(self, match: Match, scope: Scope, want: int) -> int:
+        written = self.imported.get(match[0].id)
+        return self.add((o.IMPORT, written.module, written.name, scope.chain)) if written else NOTHING
+
+    def _quoted(self, match: Match, scope: Scope, want: int) -> int:
+        """A type's name in a string."""
+        if want & o.WANT != TYPE:
+            return self.add((o.BUILTIN, "string"))
+        path = re.match(r"""\s*["']+(?:Optional\[)?([\w.]+)""", self.matches.text(match[0])[:200])
+        if path is None:
+            return NOTHING
+        head, *rest = path[1].split(".")
+        index = self.name(head, match[0], scope, want)
+        for name in rest:
+            index = self._used(self.add((o.MEMBER, name, TYPE, index)), match[0], scope, TYPE)
+        return index
+
+    def sites(self) -> list[tuple[int, int, int, Declaration | None]]:
+        """(expression, role, line, inside) of each call and use."""
+        return [(index, o.CALL_SITE, row + 1, inside) for index, row, inside in self.calls] + [
+            (index, o.USE_SITE, row + 1, inside) for (index, inside), row in self.uses.items()
+        ]

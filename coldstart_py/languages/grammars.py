@@ -1,0 +1,131 @@
+"""Loads grammars by the manifest, compiles queries, and runs both within a time limit."""
+
+import re
+import time
+import tomllib
+from collections.abc import Sequence
+from functools import cache
+from importlib import import_module
+from importlib.machinery import EXTENSION_SUFFIXES
+from importlib.util import find_spec, module_from_spec, spec_from_file_location
+from pathlib import Path
+from types import ModuleType
+from typing import Any, NamedTuple
+
+from tree_sitter import Language, Node, Parser, Query, QueryCursor, Tree
+
+from coldstart_py.languages.outline import FLAGS
+
+HERE = Path(__file__).parent
+MAX_DEPTH = 400  # a query's cost grows with the square of the depth, and people write nothing deeper
+Captures = dict[str, list[Node]]
+
+# The captures that say what a pattern is. All others name its parts.
+KINDED = frozenset(("define", "note", "builtin"))  # their first suffix is a word, not a flag
+ROLES = KINDED | frozenset((
+    "scope", "function", "namespace", "package", "extension", "local", "parameter", "assign", "generic", "return",
+    "base", "import", "export", "comment", "mark", "call", "new", "member", "use", "same", "cast", "typeof", "index",
+    "await", "either", "apply", "signature", "record", "pair", "unpack", "quoted", "self", "super", "identifier",
+))  # fmt: skip
+
+
+class Pattern(NamedTuple):
+    rank: int  # where two patterns match one node, the earlier wins
+    role: str
+    capture: str
+    kind: str
+    flags: int
+    settings: dict[str, str | None]
+
+
+class Compiled(NamedTuple):
+    language: Language
+    query: Query
+    patterns: list[Pattern]
+
+
+class OutOfTimeError(Exception):
+    pass
+
+
+@cache
+def manifest() -> dict[str, dict[str, Any]]:
+    packaged = HERE.parent / "vendor/grammars/manifest.toml"
+    path = packaged if packaged.exists() else HERE.parent.parent / "vendor/grammars/manifest.toml"
+    return tomllib.loads(path.read_text(encoding="utf-8"))
+
+
+def _binding(name: str) -> ModuleType:
+    """Loads an extension module without its package, whose import would load grammars that we may not need."""
+    package, *inner = name.split(".")
+    top = find_spec(package)
+    for folder in (top.submodule_search_locations or ()) if top and inner else ():
+        for suffix in EXTENSION_SUFFIXES:
+            path = Path(folder, *inner[:-1], inner[-1] + suffix)
+            if path.exists() and (spec := spec_from_file_location(name, path)):
+                return module_from_spec(spec)
+    return import_module(name)
+
+
+@cache
+def grammar_named(name: str) -> Language:
+    row = manifest()[name]
+    return Language(getattr(_binding(row["module"]), row.get("function", "language"))())
+
+
+def _pattern(query: Query, source: bytes, index: int) -> Pattern:
+    text = source[query.start_byte_for_pattern(index) : query.end_byte_for_pattern(index)].decode()
+    code = re.sub(r'"(?:[^"\\]|\\.)*"|;.*', "", text)
+    captures = {name for name in re.findall(r"@([\w.]+)", code) if name.partition(".")[0] in ROLES}
+    if len(captures) != 1:
+        raise ValueError(f"a pattern needs one capture that names its role: {text.strip()}")
+    capture = captures.pop()
+    role, *suffixes = capture.split(".")
+    kind = suffixes.pop(0) if role in KINDED and suffixes else ""
+    return Pattern(index, role, capture, kind, sum(FLAGS[each] for each in suffixes), query.pattern_settings(index))
+
+
+@cache
+def compiled(grammar: str, files: Sequence[str]) -> Compiled | None:
+    """None if the language has no query."""
+    if not all((HERE / name).exists() for name in files):
+        return None
+    source = "\n".join((HERE / name).read_text(encoding="utf-8") for name in files)
+    language = grammar_named(grammar)
+    query = Query(language, source)
+    return Compiled(language, query, [_pattern(query, source.encode(), at) for at in range(query.pattern_count)])
+
+
+def parse(language: Language, data: bytes, deadline: float) -> Tree:
+    # The tree keeps `read` for the text of predicates, which want little at a time.
+    chunk = 1 << 16
+
+    def read(offset: int, _point: object) -> bytes:
+        return data[offset : offset + chunk]
+
+    try:
+        tree = Parser(language).parse(read, progress_callback=lambda _at, _error: time.monotonic() > deadline)
+    except ValueError as error:
+        raise OutOfTimeError from error
+    chunk = 128
+    return tree
+
+
+def run(query: Query, root: Node, deadline: float) -> list[tuple[int, Captures]]:
+    cursor = QueryCursor(query, match_limit=4096)
+    cursor.set_max_start_depth(MAX_DEPTH)
+    matches = cursor.matches(root, progress_callback=lambda _at: time.monotonic() > deadline)
+    if time.monotonic() > deadline:
+        raise OutOfTimeError
+    return matches
+
+
+def first_error(root: Node, shortest: int) -> int | None:
+    """The line of the first syntax error that spans at least this many lines."""
+    pending = [root] if root.has_error else []
+    while pending:
+        node = pending.pop()
+        if (node.is_error or node.is_missing) and node.end_point[0] - node.start_point[0] + 1 >= shortest:
+            return node.start_point[0] + 1
+        pending.extend(child for child in reversed(node.children) if child.has_error)
+    return None

@@ -1,0 +1,42 @@
+"""Java: packages, access modifiers, and what the JDK's generics hold."""
+
+from coldstart_py.languages import outline as o
+from coldstart_py.languages.draft import Declaration
+from coldstart_py.languages.rules import Rules, fixed, words
+
+_FINAL = o.HOISTED  # borrowed until `declare` has seen it
+
+
+class Java(Rules):
+    nulls = words("null_literal")
+    literals = fixed({
+        "string_literal": "String", "character_literal": "char", "true": "boolean", "false": "boolean",
+        "decimal_integer_literal": "int", "hex_integer_literal": "int", "decimal_floating_point_literal": "double",
+        "boolean_type": "boolean", "int": "int", "integral_type": "int", "floating_point_type": "double",
+    })  # fmt: skip
+    untyped_words = words("var")
+    modifiers = fixed({"private": o.PRIVATE, "static": o.STATIC, "final": _FINAL})
+    namespaces = lower_case_namespaces = implicit_self = separate_calls = overloads = strict_arity = True
+    element_methods = words(
+        "get getFirst getLast getOrDefault computeIfAbsent remove removeFirst removeLast pop peek poll take next "
+        "previous orElse orElseGet orElseThrow join getValue firstElement lastElement first last element cast "
+        "newInstance apply call"
+    )
+    keeping_methods = words(
+        "values iterator listIterator stream parallelStream filter sorted distinct limit skip findFirst findAny "
+        "toList subList reversed"
+    )
+    pair_methods = words("entrySet")
+    identity_functions = words("requireNonNull checkNotNull unmodifiableList unmodifiableSet unmodifiableMap spy")
+
+    def declare(self, declaration: Declaration) -> None:
+        super().declare(declaration)
+        if declaration.kind == "property" and declaration.flags & o.STATIC and declaration.flags & _FINAL:
+            declaration.kind = "constant"
+        declaration.flags &= ~_FINAL
+
+    def external(self, module: str, name: str) -> str | None:
+        return f"{module}.{name}" if name and module.rpartition(".")[2][:1].islower() else module
+
+
+RULES = Java()

@@ -1,0 +1,73 @@
+"""Sorts a query's matches by what they are for."""
+
+from collections import defaultdict
+from typing import Any
+
+from tree_sitter import Node
+
+from coldstart_py.languages.grammars import Captures, Pattern
+
+Match = tuple[Node, Pattern, Captures]
+
+_PLACED = frozenset(
+    ("define", "scope", "function", "namespace", "extension", "local", "parameter", "assign", "generic")
+)
+_LISTED = frozenset(("package", "return", "base", "import", "export", "comment", "mark", "note", "use"))
+_EVALUATED = frozenset(("call", "new", "member", "cast"))
+# Of two that start and end together, the first is the outer one.
+_ORDER = {"namespace": 0, "extension": 0, "define": 1, "function": 2, "scope": 3}
+
+
+class Matches:
+    def __init__(self, data: bytes, patterns: list[Pattern], matches: list[tuple[int, Captures]]) -> None:
+        # One character for each byte, so that a node's offsets are the string's.
+        self.raw = data.decode("latin-1")
+        self.forms: dict[int, Match] = {}  # expressions, by node
+        self.placed: list[tuple[int, int, int, int, int, Match]] = []  # scopes and what they declare, in order
+        self.listed: dict[str, list[Match]] = defaultdict(list)
+        self.evaluated: list[tuple[int, int, Node]] = []  # inner expressions first
+        self._sort(patterns, matches)
+        self.placed.sort()
+        self.evaluated.sort()
+
+    def _sort(self, patterns: list[Pattern], matches: list[tuple[int, Captures]]) -> None:
+        forms, placed, evaluated = self.forms, self.placed, self.evaluated
+        for serial, (rank, captures) in enumerate(matches):
+            pattern = patterns[rank]
+            role = pattern[1]
+            if pattern[2] not in captures:
+                continue
+            node = captures[pattern[2]][0]
+            match = (node, pattern, captures)
+            if role in _PLACED:
+                placed.append((node.start_byte, -node.end_byte, _ORDER.get(role, 4), rank, serial, match))
+                if role != "function":
+                    continue
+            elif role in _LISTED:
+                self.listed[role].append(match)
+                if role != "import":
+                    continue
+            key = node.id
+            if key not in forms:
+                forms[key] = match
+                if role in _EVALUATED:
+                    evaluated.append((node.end_byte, -serial, node))
+            elif rank < forms[key][1][0]:
+                forms[key] = match
+
+    def between(self, start: int, end: int) -> str:
+        text = self.raw[start:end]
+        return text if text.isascii() else text.encode("latin-1").decode("utf-8", "replace")
+
+    def text(self, node: Node) -> str:
+        text = self.raw[node.start_byte : node.end_byte]
+        return text if text.isascii() else text.encode("latin-1").decode("utf-8", "replace")
+
+    def part(self, match: Match, capture: str) -> str:
+        """The text of a capture, or the constant that `#set!` gives in its place."""
+        nodes = match[2].get(capture)
+        return self.text(nodes[0]) if nodes else match[1].settings.get(capture) or ""
+
+
+def first(captures: Captures, name: str) -> Any:
+    return captures[name][0] if name in captures else None

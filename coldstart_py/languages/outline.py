@@ -1,0 +1,150 @@
+"""The format in which extraction tells the linker of a file: expressions, entries and their keys.
+
+A *chain* names a place in a file: the declarations around it, outermost first, each after a newline.
+`Name` is a type, `:a.b` a namespace, `+Name` a block that extends a type declared elsewhere, and `^Name`
+the owner written before one declaration (`Lamp::raise`). The file's top level is the empty chain.
+"""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+from zlib import crc32
+
+import msgpack
+
+# An expression is a tuple in a list, and names earlier expressions of that list by index.
+Expression = tuple[Any, ...]
+(
+    UNKNOWN,  # ()
+    NAME,  # (name, chain, want)
+    MEMBER,  # (name, want, receiver)
+    CALL,  # (callee, *arguments)
+    NEW,  # (type, *arguments)
+    INSTANCE,  # (type, *type arguments)
+    BUILTIN,  # (name, *type arguments): a literal, an array, a tuple
+    SELF,  # (chain, is static)
+    SUPER,  # (chain, is static)
+    IMPORT,  # (module, name or "", chain)
+    LOCAL_TYPE,  # (chain, name)
+    TYPE_VARIABLE,  # (name, bound)
+    PART,  # (how, whole): how is a position, or "index", "element", "await" or "enter"
+    EITHER,  # (*alternatives)
+    FUNCTION,  # (result, *parameters)
+    RECORD,  # (names, *values)
+    ARGUMENT,  # (position or keyword, count, callee): the type that a callee expects there
+    PARAMETER,  # (position, function type)
+) = range(18)
+FIRST_OPERAND = (1, 4, 3, 1, 1, 1, 2, 3, 3, 4, 3, 2, 2, 1, 1, 2, 3, 2)
+
+# A formula is an expression that stands alone: the last of its own list. A string is an instance of that type name.
+Formula = str | tuple[Expression, ...] | None
+
+# What a name is wanted as, and where it stands.
+VALUE, TYPE, CALLABLE, ANY = range(4)
+WANT = 3
+IN_STATIC = 4  # `self` is the type, not an instance
+IN_BASE = 8  # in the list of bases, where nothing is inherited yet
+IN_BODY = 16  # directly in a class body
+
+# Flags, as a capture's suffixes and `Rules.modifiers` name them.
+FLAGS = {
+    name: 1 << bit
+    for bit, name in enumerate((
+        "exported", "private", "static", "prototype", "constructor", "getter", "open", "hidden", "constant",
+        "default", "export_only", "members", "mixin", "variable", "optional", "rest", "field", "hoisted",
+        "element", "index", "enter", "reuse", "narrow", "all", "type", "receiver", "keyword", "quiet",
+    ))
+}  # fmt: skip
+(
+    EXPORTED, PRIVATE, STATIC, PROTOTYPE, CONSTRUCTOR, GETTER, OPEN, HIDDEN, CONSTANT,
+    DEFAULT, EXPORT_ONLY, MEMBERS, MIXIN, VARIABLE, OPTIONAL, REST, FIELD, HOISTED,
+    ELEMENT, INDEX, ENTER, REUSE, NARROW, ALL, AS_TYPE, RECEIVER, KEYWORD, QUIET,
+) = FLAGS.values()  # fmt: skip
+
+TYPE_KINDS = frozenset(("class", "interface", "enum", "type", "module"))
+CALLABLE_KINDS = frozenset(("function", "method", "macro"))
+VARIABLE_KINDS = frozenset(("constant", "variable", "property"))
+
+# Names of entries that are no declarations. The first two are followed by the type's name.
+BASES, CONSTRUCTORS, WILDCARDS, WHOLE_MODULE = "<", "(", "*", "="
+
+# (kind, flags, symbol key or "", formula of its value or result, parameters, names of type parameters),
+# where parameters are (fewest, most, *formulas). Besides the symbol kinds there are "alias" and "base".
+Entry = tuple[str, int, str, Formula, tuple[Any, ...], tuple[str, ...]]
+Table = dict[str, dict[str, Any]]  # chain: name: entries
+MANY = 99  # the most arguments that a variadic function takes
+ANY_ARGUMENTS = 20  # a call with this many stands for a call with any number: `Type::method`
+CALL_SITE, USE_SITE, BASE_SITE = range(3)
+
+
+class Outline(NamedTuple):
+    language: str
+    namespace: str  # that of the whole file: a Java package, a Go folder
+    table: Table
+    published: dict[str, Any]  # what the rules of other files may ask, key by key
+
+
+class Sites(NamedTuple):
+    expressions: list[Expression]
+    sites: list[int]  # four numbers each: expression, role, line, index into `insides`
+    insides: list[str]
+    imports: list[tuple[str, str, str, str]]  # module, name, chain, via
+    methods: list[tuple[str, str, str, int, int]]  # those that may override: chain, name, key, line, most arguments
+    table: Table  # types declared inside functions
+    extra: Any  # for `Rules.edges`
+
+
+def pack(record: Outline | Sites) -> bytes:
+    packed: bytes = msgpack.packb(record, unicode_errors="surrogatepass")
+    return packed
+
+
+def unpack(packed: bytes) -> Any:
+    return msgpack.unpackb(packed, use_list=False, unicode_errors="surrogatepass", strict_map_key=False)
+
+
+def digest(text: str, seed: int = 0) -> int:
+    return crc32(text.encode("utf-8", "surrogatepass"), seed)
+
+
+def file_seed(path: str) -> int:
+    """The read of a file's presence, language and namespace, and the seed for the reads of its names."""
+    return digest(path + "\0")
+
+
+def qualify(namespace: str, chain: str) -> str:
+    """The dotted name of a place."""
+    if not chain:
+        return namespace
+    dotted = ".".join([segment.lstrip(":+^") for segment in chain[1:].split("\n")])
+    return f"{namespace}.{dotted}" if namespace else dotted
+
+
+def is_namespace(chain: str) -> bool:
+    return not chain or chain[chain.rfind("\n") + 1] == ":"
+
+
+def bare_name(chain: str) -> str:
+    """The last name of a chain, without the owners written before it."""
+    return chain.rpartition("\n")[2].lstrip(":+^").rpartition(".")[2]
+
+
+def global_key(family: str, namespace: str, name: str) -> str:
+    """Offered by the files that declare this name in this namespace; with no name, by all files of the namespace."""
+    return f"{family}:{namespace}:{name}"
+
+
+def member_key(family: str, owner: str, name: str) -> str:
+    """Offered by the files that add this member to an open type of this bare name."""
+    return f"{family}+{owner}:{name}"
+
+
+def entry_key(family: str, namespace: str, chain: str, name: str) -> str:
+    if is_namespace(chain):
+        return global_key(family, qualify(namespace, chain), name)
+    return member_key(family, bare_name(chain), name)
+
+
+def entries_of(table: Table) -> Iterator[tuple[str, str, Any]]:
+    for chain, names in table.items():
+        for name, entries in names.items():
+            yield chain, name, entries

@@ -1,0 +1,99 @@
+(comment) @comment
+(module . (comment)* . (string) @comment)
+(block . (string) @comment)
+
+; Declarations
+(class_definition name: (identifier) @name body: (_) @body) @define.class
+(class_definition superclasses: (argument_list [(identifier) (attribute) (subscript)] @base))
+(function_definition name: (identifier) @name return_type: (_)? @type body: (_) @body) @define.function
+(type_alias_statement left: (type [(identifier) @name (generic_type (identifier) @name)]) right: (_) @type) @define.type
+(assignment
+  left: (identifier) @name
+  right: (call
+    function: [(identifier) @_maker (attribute attribute: (identifier) @_maker)]
+    arguments: (argument_list (keyword_argument name: (identifier) @_bound value: (_) @type)))
+  (#eq? @_maker "TypeVar") (#eq? @_bound "bound")) @define.type.variable
+(assignment
+  left: (identifier) @name
+  right: (call function: [(identifier) @_maker (attribute attribute: (identifier) @_maker)])
+  (#eq? @_maker "TypeVar")) @define.type.variable
+(assignment left: [(identifier) (pattern_list) (tuple_pattern)] @name type: (_)? @type right: (_)? @value) @define.variable
+(assignment
+  left: (attribute object: (identifier) @_self attribute: (identifier) @name) type: (_)? @type right: (_)? @value
+  (#any-of? @_self "self" "cls")) @define.property.field.hidden
+(class_definition type_parameters: (type_parameter (type (identifier) @generic)))
+(function_definition type_parameters: (type_parameter (type (identifier) @generic)))
+(assignment left: (identifier) @_all right: (_) @names (#eq? @_all "__all__")) @note.all
+(augmented_assignment left: (identifier) @_all right: (_) @names (#eq? @_all "__all__")) @note.all
+
+; Variables
+(lambda body: (_) @value) @function
+[(list_comprehension) (set_comprehension) (dictionary_comprehension) (generator_expression)] @scope
+(parameters (identifier) @parameter)
+(lambda_parameters (identifier) @parameter)
+(typed_parameter . (identifier) @name type: (_) @type) @parameter
+(default_parameter name: (identifier) @name value: (_) @value) @parameter.optional
+(typed_default_parameter name: (identifier) @name type: (_) @type) @parameter.optional
+(list_splat_pattern (identifier) @name) @parameter.rest
+(dictionary_splat_pattern (identifier) @name) @parameter.rest
+(for_statement left: (_) @name right: (_) @value) @local.element
+(for_in_clause left: (_) @name right: (_) @value) @local.element.hoisted
+(named_expression name: (_) @name value: (_) @value) @local
+(with_item (as_pattern . (_) @value alias: (as_pattern_target (_) @name)) @local.enter)
+(except_clause (as_pattern . (_) @type alias: (as_pattern_target (_) @name)) @local)
+(case_pattern (dotted_name . (identifier) @local .))
+(if_statement
+  condition: (call function: (identifier) @_test arguments: (argument_list . (identifier) @name . (_) @type))
+  consequence: (_) @within
+  (#eq? @_test "isinstance")) @local.narrow
+(elif_clause
+  condition: (call function: (identifier) @_test arguments: (argument_list . (identifier) @name . (_) @type))
+  consequence: (_) @within
+  (#eq? @_test "isinstance")) @local.narrow
+(assert_statement
+  . (call function: (identifier) @_test arguments: (argument_list . (identifier) @name . (_) @type))
+  (#eq? @_test "isinstance")) @local.narrow
+(return_statement (_) @value) @return
+
+; Imports
+(import_statement name: (dotted_name) @module) @import
+(import_statement name: (aliased_import name: (_) @module alias: (_) @alias)) @import
+(import_from_statement module_name: (_) @module name: (dotted_name) @name) @import
+(import_from_statement module_name: (_) @module name: (aliased_import name: (_) @name alias: (_) @alias)) @import
+(import_from_statement module_name: (_) @module (wildcard_import)) @import.all.exported
+
+; Expressions
+(call function: (identifier) @_super (#eq? @_super "super")) @super
+(call
+  function: [(identifier) @_cast (attribute attribute: (identifier) @_cast)]
+  arguments: (argument_list . (_) @type . (_) @value .)
+  (#eq? @_cast "cast")) @cast
+(call function: (_) @callee arguments: (_) @arguments) @call
+(decorator [(identifier) (attribute)] @callee) @call
+(raise_statement . [(identifier) (attribute)] @use)
+(attribute object: (_) @object attribute: (_) @name) @member
+(subscript value: (_) @value) @index @arguments
+(generic_type (identifier) @value (type_parameter) @arguments) @apply
+(await (_) @value) @await
+(type (_) @value) @same
+(parenthesized_expression (_) @value) @same
+(keyword_argument value: (_) @value) @same
+(named_expression value: (_) @value) @same
+(assignment right: (_) @value) @same
+(conditional_expression . (_) @value (_) @value .) @either
+(boolean_operator left: (_) @value right: (_) @value) @either
+(binary_operator left: (_) @value "|" right: (_) @value) @either
+(union_type) @either.all
+[(pattern_list) (tuple_pattern) (list_pattern) (tuple) (expression_list)] @unpack
+(list . (_) @value) @builtin.list
+(list_comprehension body: (_) @value) @builtin.list
+(string) @quoted
+(pair value: (identifier) @use)
+(list (identifier) @use)
+(tuple (identifier) @use)
+(comparison_operator (identifier) @use)
+(binary_operator (identifier) @use)
+(except_clause (identifier) @use)
+(return_statement (identifier) @use)
+(assignment right: (identifier) @use)
+(subscript subscript: (identifier) @use)

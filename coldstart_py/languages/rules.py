@@ -1,0 +1,183 @@
+"""What a language says besides its query: the defaults, and where each language's own are found."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any, TypeVar
+
+from coldstart_py.languages.draft import Declaration, Draft, Import
+from coldstart_py.languages.facts import Symbol
+from coldstart_py.languages.outline import EXPORTED, PRIVATE, PROTOTYPE
+from coldstart_py.languages.table import ROWS
+from coldstart_py.languages.values import Definition, Edge, File, Project, Value, library
+
+T = TypeVar("T")
+HERE = Path(__file__).parent
+
+
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def fixed(mapping: dict[str, T]) -> Mapping[str, T]:
+    return MappingProxyType(mapping)
+
+
+class Rules:
+    """A language's folder holds `query.scm` and a `rules.py` whose `RULES` is an instance of a subclass."""
+
+    # Node types that are expressions by themselves.
+    names = words("identifier")
+    type_names = words("type_identifier")  # always looked up as types
+    builtin_types: frozenset[str] = frozenset()  # the built-in type that their text names
+    selves = words("this self")
+    supers = words("super")
+    nulls = words("null nil none")
+    literals: Mapping[str, str] = {}  # node type: the name of its built-in type
+    self_words: frozenset[str] = frozenset()  # names that mean the enclosing type or object: `Self`, `$this`
+    untyped_words: frozenset[str] = frozenset()  # type names that say nothing: `var`, `Any`
+
+    # Declarations.
+    wrappers: frozenset[str] = frozenset()  # parent node types that belong to a declaration: decorators, `export`
+    modifiers: Mapping[str, int] = {"private": PRIVATE}  # word before the name: its flags
+    constructors: frozenset[str] = frozenset()  # method names, besides the type's own
+    explicit_self = False  # a method's first parameter is its receiver
+    hoists = False  # a nested function sees variables that are declared after it, and assigning redeclares nothing
+    tolerant = False  # the grammar stumbles over sound code, so only long errors are worth a notice
+
+    # Names.
+    namespaces = False  # top-level names are found by namespace
+    outer_namespaces = False  # `a.b` sees the names of `a`
+    lower_case_namespaces = False  # a capital tells a type from a namespace
+    implicit_self = False  # a bare name may be a member of an enclosing type
+    class_scope = False  # a class body, but not its methods, sees the members
+    separate_calls = False  # methods and variables have separate names
+    bare_calls = False  # naming a method calls it
+    static_apart = False  # a type's and its instances' methods have separate names
+    open_types = False  # other files may add members to a type
+    overloads = False  # arguments choose among methods of one name
+    dynamic = False  # an object may have members that its type doesn't declare
+    hides_unexported = True  # a module gives only its exported names
+    calls_variables = True  # calling a variable that holds an unknown function counts as a call of the variable
+    strict_arity = False  # a method that takes another number of arguments is not the one called
+    uses_import = True  # with `namespaces`: using a name is an import edge
+    loops_over_pairs = False  # a loop over a map gives (key, value), not keys
+    separator = "."  # between the parts of a qualified name
+    part_methods: Mapping[str, Sequence[str]] = {}  # "index", "element" or "enter": the methods that give it
+    new_words: frozenset[str] = frozenset()  # static methods that construct: Ruby's `new`
+
+    # What we know of libraries, by name.
+    transparent_types: frozenset[str] = frozenset()  # have the members of their argument: `Optional[T]`, `Box<T>`
+    class_types: frozenset[str] = frozenset()  # `type[T]`
+    element_methods = words("get pop peek poll first last next find")  # give a container's last type argument
+    keeping_methods = words("values filter iterator")  # give a container of that
+    pair_methods = words("items entries")  # give a container of (key, value)
+    promises = words("Promise Future Task ValueTask")  # awaiting gives their last type argument
+    containers = words("[]")  # may hold our objects even where no type argument says so
+    identity_functions: frozenset[str] = frozenset()  # give their first argument
+    opaque_functions: frozenset[str] = frozenset()  # may give one of our objects
+
+    def grammar(self, language: str, path: str, text: str) -> str:
+        """The grammar's name in the manifest."""
+        return language
+
+    def queries(self, folder: str, grammar: str) -> Sequence[str]:
+        """The query files, relative to `languages/`."""
+        return [f"{folder}/query.scm"]
+
+    def source(self, path: str, text: str) -> str:
+        """The text to parse. Lines must stay where they are: blank out what isn't code."""
+        return text
+
+    def scan(self, path: str, text: str) -> list[Symbol] | None:
+        """The symbols of a language that has no grammar."""
+        return None
+
+    def settings(self, draft: Draft) -> None:
+        """Publish and offer what import rules need of a settings file that `table.SETTINGS` gives this language."""
+
+    def namespace(self, path: str, written: str) -> str:
+        """The namespace of a whole file, given the one that it states."""
+        return written
+
+    def declare(self, declaration: Declaration) -> None:
+        """Settle a declaration's name, kind and flags."""
+        if not declaration.flags & PRIVATE:
+            declaration.flags |= EXPORTED
+
+    def imports(self, written: Import) -> Iterable[Import]:
+        """The imports that one match of the query stands for."""
+        return [written]
+
+    def finish(self, draft: Draft) -> None:
+        """Turn the notes into what is published, offered and kept for `edges`."""
+
+    def module(self, project: Project, file: File, chain: str, module: str) -> Value:
+        """The file, namespace or type that an import names; None for a library."""
+        return project.qualified(file, module) if self.namespaces else None
+
+    def submodule(self, project: Project, path: str, name: str) -> Value:
+        """A member of a module that its file doesn't declare."""
+        return None
+
+    def wildcard_gives(self, project: Project, wildcard: Definition, source: Value, name: str) -> bool:
+        return True
+
+    def unbound(self, project: Project, file: File, chain: str, name: str, want: int) -> Value:
+        """What a name is that no scope declares. None makes a call of it a possible call of any such method."""
+        return library(name)
+
+    def visible(self, project: Project, file: File, name: str, paths: Sequence[str]) -> Sequence[str]:
+        """Those of the files that declare one qualified name that this file means."""
+        return nearest(file.path, paths)
+
+    def choose(self, project: Project, file: File, definitions: Sequence[Definition]) -> Sequence[Definition]:
+        """Those of the visible declarations that this file means."""
+        return [each for each in definitions if not each.flags & PROTOTYPE] or definitions
+
+    def edges(self, project: Project, file: File, extra: Any) -> Iterable[Edge]:
+        """Links by convention. `extra` is what `finish` left in the draft."""
+        return ()
+
+    def external(self, module: str, name: str) -> str | None:
+        """How to list an import that leads outside the root."""
+        return module
+
+
+def nearest(origin: str, paths: Sequence[str]) -> Sequence[str]:
+    """The paths that share the most leading folders with `origin`."""
+    if len(paths) < 2:
+        return paths
+    for folder in folders_above(origin):
+        if inside := [path for path in paths if path.startswith(folder)]:
+            return inside
+    return paths
+
+
+def folders_above(path: str) -> list[str]:
+    """`a/b/c` gives `a/b/`, `a/` and the empty string."""
+    return [path[: at + 1] for at in range(len(path) - 1, -1, -1) if path[at] == "/"] + [""]
+
+
+def join(folder: str, relative: str) -> str | None:
+    """A normalised root-relative path, or None if it leaves the root."""
+    parts: list[str] = []
+    for part in f"{folder}/{relative}".split("/"):
+        if part == "..":
+            if not parts:
+                return None
+            parts.pop()
+        elif part not in ("", "."):
+            parts.append(part)
+    return "/".join(parts)
+
+
+@cache
+def rules_for(language: str) -> Rules:
+    folder = ROWS[language][1] if language in ROWS else ""
+    if not folder or not (HERE / folder / "rules.py").exists():
+        return Rules()
+    rules: Rules = import_module(f"coldstart_py.languages.{folder}.rules").RULES
+    return rules

@@ -1,0 +1,5 @@
+(jsx_opening_element name: (identifier) @callee (#match? @callee "^[^a-z]")) @call
+(jsx_self_closing_element name: (identifier) @callee (#match? @callee "^[^a-z]")) @call
+(jsx_opening_element name: (member_expression) @callee) @call
+(jsx_self_closing_element name: (member_expression) @callee) @call
+(jsx_expression (identifier) @use)

@@ -1,0 +1,70 @@
+"""TypeScript and JavaScript: what is exported, and what the built-in generics hold."""
+
+from collections.abc import Iterable, Sequence
+
+from coldstart_py.languages import outline as o
+from coldstart_py.languages.draft import Declaration, Draft, Import
+from coldstart_py.languages.rules import Rules, fixed, words
+from coldstart_py.languages.typescript import modules
+from coldstart_py.languages.values import Definition, File, Project, Value, module_at
+
+
+class TypeScript(Rules):
+    names = words("identifier shorthand_property_identifier")
+    selves = words("this")
+    nulls = words("null undefined literal_type")
+    literals = fixed({
+        "string": "string", "template_string": "string", "number": "number", "true": "boolean", "false": "boolean",
+        "regex": "RegExp", "array": "Array", "template_literal_type": "string",
+    })  # fmt: skip
+    builtin_types = words("predefined_type")
+    untyped_words = words("any unknown object never void")
+    wrappers = words("export_statement lexical_declaration variable_declaration ambient_declaration")
+    modifiers = fixed({
+        "export": o.EXPORTED, "default": o.DEFAULT, "private": o.PRIVATE, "static": o.STATIC, "const": o.CONSTANT,
+        "get": o.GETTER,
+    })  # fmt: skip
+    constructors = words("constructor")
+    hoists = dynamic = loops_over_pairs = True
+    transparent_types = words("Readonly Partial Required NonNullable Awaited Omit Pick")
+    element_methods = words("get pop shift at find findLast deref current value")
+    keeping_methods = words("values filter slice concat sort reverse toSorted toReversed splice")
+    pair_methods = words("entries")
+    promises = words("Promise PromiseLike")
+    containers = words("Array Map Set WeakMap Promise")
+    identity_functions = words("freeze assign structuredClone memo forwardRef reactive")
+    opaque_functions = words("useContext useRef useState useMemo inject create require")
+
+    def grammar(self, language: str, path: str, text: str) -> str:
+        # JavaScript is read as TSX, which also takes the type annotations that Flow users write.
+        return "typescript" if path.endswith((".ts", ".mts", ".cts")) else "tsx"
+
+    def queries(self, folder: str, grammar: str) -> Sequence[str]:
+        return ["typescript/query.scm", "typescript/jsx.scm" if grammar == "tsx" else "typescript/assertions.scm"]
+
+    def settings(self, draft: Draft) -> None:
+        modules.read_settings(draft)
+
+    def declare(self, declaration: Declaration) -> None:
+        declaration.name = declaration.name.strip("'\"")
+        parent = declaration.parent
+        if declaration.name.startswith("#"):
+            declaration.flags |= o.PRIVATE
+        elif parent is not None and parent.kind != "module" and not declaration.flags & o.PRIVATE:
+            declaration.flags |= parent.flags & o.EXPORTED
+
+    def imports(self, written: Import) -> Iterable[Import]:
+        return [written] if written.module else []
+
+    def finish(self, draft: Draft) -> None:
+        draft.offers += modules.offers(draft.path)
+
+    def module(self, project: Project, file: File, chain: str, module: str) -> Value:
+        path = project.remember(modules.resolve, file.folder, module)
+        return module_at(path) if path else None
+
+    def wildcard_gives(self, project: Project, wildcard: Definition, source: Value, name: str) -> bool:
+        return name != "default"
+
+
+RULES = TypeScript()

@@ -1,0 +1,126 @@
+"""What an expression turns out to be when it is linked, and what a language's rules may ask meanwhile."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
+
+from coldstart_py.languages.outline import Entry, Outline, Table, file_seed, qualify
+
+if TYPE_CHECKING:
+    from coldstart_py.languages.rules import Rules
+
+T = TypeVar("T")
+
+# A value is None when it is unknown, else a tuple that starts with one of these. Tagged tuples cost a fraction of
+# what objects do, and a large repository makes millions.
+Value = Any
+(
+    LIBRARY,  # (name, type arguments): anything from outside the root
+    OBJECT,  # (type's definition, type arguments)
+    CLASS,  # (definition, ())
+    MODULE,  # (path, ())
+    NAMESPACE,  # (the dotted names that it may have, ())
+    SIGNATURE,  # (None, (result, *parameters))
+    FIELDS,  # (names, values)
+    UNION,  # (None, alternatives)
+    GENERIC,  # (name, (bound,))
+    PARENT,  # (definition, is static): `super`
+    FOUND,  # (definitions, receiver, the owner's type arguments, rank of the owner among the ancestors)
+    CALLED,  # a list: [definitions reached, callee, arguments, result or False until asked, others that it may reach]
+) = range(12)
+
+
+def library(name: str = "") -> Value:
+    return (LIBRARY, name, ())
+
+
+def module_at(path: str) -> Value:
+    return (MODULE, path, ())
+
+
+def namespace_named(*names: str) -> Value:
+    return (NAMESPACE, names, ())
+
+
+def found(definitions: Sequence["Definition"]) -> Value:
+    return (FOUND, tuple(definitions), None, (), 0) if definitions else None
+
+
+class File:
+    """An unpacked outline. Rules read its table through `Project`, which notes what was asked."""
+
+    __slots__ = ("definitions", "family", "language", "namespace", "path", "published", "rules", "seed", "table")
+
+    def __init__(self, path: str, outline: Outline, rules: "Rules", family: str) -> None:
+        self.path = path
+        self.language, self.namespace = outline.language, outline.namespace
+        self.table: Table = outline.table
+        self.published = outline.published
+        self.rules, self.family = rules, family
+        self.seed = file_seed(path)
+        self.definitions: dict[tuple[str, str], tuple[Definition, ...]] = {}
+
+    @property
+    def folder(self) -> str:
+        return self.path.rpartition("/")[0]
+
+
+class Definition:
+    """One entry of a file's table. There is one object for each, so they compare by identity."""
+
+    __slots__ = ("chain", "file", "flags", "formula", "key", "kind", "name", "parameters", "type_parameters")
+
+    def __init__(self, file: File, chain: str, name: str, entry: Entry) -> None:
+        self.file, self.chain, self.name = file, chain, name
+        self.kind, self.flags, self.key, self.formula, self.parameters, self.type_parameters = entry
+
+    @property
+    def inner(self) -> str:
+        """The chain of its members."""
+        return f"{self.chain}\n{self.name}"
+
+    @property
+    def qualified(self) -> str:
+        return qualify(self.file.namespace, self.inner)
+
+
+class Edge(NamedTuple):
+    """A link that a framework's convention makes: an import edge if it has a `via`, a reference if it has a key."""
+
+    path: str
+    via: str
+    key: str = ""
+    role: int = 0
+    line: int = 1
+    inside: str = ""
+
+
+class Project(Protocol):
+    """The other files. Every question is noted, so that a changed answer relinks those who asked."""
+
+    def file(self, path: str) -> File | None: ...
+
+    def exists(self, path: str) -> bool: ...
+
+    def offering(self, key: str) -> Sequence[str]: ...
+
+    def published(self, path: str, key: str) -> Any:
+        """What that file's rules put under this key (lists come back as tuples), or None."""
+
+    def entries(self, file: File, chain: str, name: str) -> tuple[Definition, ...]: ...
+
+    def remember(self, compute: Callable[..., T], *arguments: Any) -> T | None:
+        """`compute(project, *arguments)`, worked out once. None if it is being worked out already."""
+
+    def lookup(self, file: File, chain: str, name: str, want: int) -> Value:
+        """What a name, which may be dotted, means at this place."""
+
+    def member(self, file: File, receiver: Value, name: str, want: int) -> Value: ...
+
+    def qualified(self, file: File, dotted: str) -> Value:
+        """The type or namespace of this absolute name."""
+
+    def resolve(self, value: Value) -> Value:
+        """The value of what was found or called: a class, an object, a module."""
+
+    def ancestors(self, definition: Definition) -> list[Definition]:
+        """A type and all that it inherits from in this root, nearest first."""
