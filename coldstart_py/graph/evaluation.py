@@ -28,6 +28,7 @@ from coldstart_py.languages.values import (
 )
 
 Values = list[Value]
+_OR_SUBCLASS = (None,)  # in place of type arguments: the class that a `type[T]` holds
 _UNTYPED: Value = (LIBRARY, "", ())
 
 
@@ -89,8 +90,17 @@ class Evaluator(Names):
         if definition.kind in CALLABLE_KINDS:
             getters = [each for each in value[1] if each.flags & o.GETTER or each.file.rules.bare_calls]
             return self._specialised(getters[0], value, {}) if getters else value
-        held = (self._specialised(each, value, {}) for each in value[1][:4] if each.formula)
-        return next(filter(None, held), None)
+        held = next(filter(None, (self._specialised(each, value, {}) for each in value[1][:4] if each.formula)), None)
+        if value[2] is not None and held is not None and held[0] == OBJECT and definition.file.rules.part_methods:
+            return self._described(held)
+        return held
+
+    def _described(self, held: Value) -> Value:
+        """A field that holds a descriptor gives what the descriptor does."""
+        for name in held[1].file.rules.part_methods.get("get", ()):
+            if method := self.inherited(held, name, o.CALLABLE):
+                return union([self._specialised(each, method, {}) for each in method[1]])
+        return held
 
     def _specialised(self, definition: Definition, member: Value, meanings: dict[str, Value]) -> Value:
         return self._in_context(self.declared(definition), definition, member, meanings)
@@ -103,7 +113,7 @@ class Evaluator(Names):
         if receiver is not None:
             meanings[SELF_NAME] = (OBJECT, receiver[1], receiver[2])
         if arguments and (owner := self.type_at(definition.file, definition.chain)):
-            meanings = dict(zip(owner.type_parameters, arguments, strict=False)) | meanings
+            meanings = dict(zip(self.type_parameters(owner), arguments, strict=False)) | meanings
         return substitute(value, meanings) if meanings else value
 
     def instance(self, file: File, named: Value, arguments: tuple[Value, ...]) -> Value:
@@ -113,6 +123,8 @@ class Evaluator(Names):
         tag = value[0]
         if tag == CLASS:
             return (OBJECT, value[1], arguments)
+        if tag == LIBRARY and value[1] == "ReturnType" and arguments:
+            return self.resolve(self.call(file, arguments[0], ()))
         if tag == NAMESPACE:
             tag, value = LIBRARY, (LIBRARY, value[1][-1].rpartition(".")[2], ())
         if tag == UNION:
@@ -197,8 +209,8 @@ class Evaluator(Names):
             if method := self.inherited(receiver, name, o.CALLABLE):
                 given = self.resolve(self.call(file, method, ()))
                 return self.part(file, how, given, depth + 1) if how == "element" else given
-        if how == "enter":
-            return whole
+        if how == "enter" or (how == "index" and file.rules.separator == "::" and not self.foreign_bases(receiver)):
+            return whole  # an index into a pointer
         return union([self.part(file, how, each, depth + 1) for each in self.foreign_bases(receiver)])
 
     def _call_of(self, file: File, expression: Expression, values: Values) -> Value:
@@ -210,14 +222,22 @@ class Evaluator(Names):
             made = callee if callee[0] in (OBJECT, LIBRARY) else self.instance(file, callee, ())
             if made is not None and made[0] == GENERIC:
                 made = made[2][0]
+            if made is not None and made[0] == OBJECT:
+                return [CALLED, self._constructed(made[1]), None, (), made, ()]
             if made is not None and made[0] != FOUND:
-                return [CALLED, (made[1],), None, (), made, ()] if made[0] == OBJECT else made
+                return made
         return self.call(file, callee, arguments)
+
+    def _constructed(self, made: Definition) -> Sequence[Definition]:
+        """The class itself, not an alias of it."""
+        return [each for each in self.ancestors(made) if each.kind != "type"][:1] if made.kind == "type" else (made,)
 
     def call(self, file: File, callee: Value, arguments: tuple[Value, ...], depth: int = 0) -> Value:
         if callee is None or depth > 6:
             return None
         tag = callee[0]
+        if tag == LIBRARY and callee[1] == "type" and callee[2]:
+            return callee[2][0]
         if tag == LIBRARY:
             return self._library_result(file, callee, arguments)
         if tag == FOUND and callee[1][0].kind in CALLABLE_KINDS and not callee[1][0].flags & o.GETTER:
@@ -236,6 +256,10 @@ class Evaluator(Names):
 
     def _call_value(self, file: File, held: Value, arguments: tuple[Value, ...], depth: int) -> Value:
         tag = held[0]
+        if tag == CLASS and file.rules.calls_convert:
+            return (OBJECT, held[1], ())
+        if tag == CLASS and held[2] and file.rules.dynamic:
+            return [CALLED, (), None, (), (OBJECT, held[1], ()), (held[1],)]
         if tag == CLASS:
             return [CALLED, (held[1],), None, (), (OBJECT, held[1], ()), ()]
         if tag == PARENT:
@@ -276,6 +300,8 @@ class Evaluator(Names):
 
     def _overload(self, file: File, callee: Value, arguments: tuple[Value, ...]) -> Value:
         candidates = callee[1]
+        if candidates[0].flags & o.CONSTRUCTOR and (made := self.type_at(candidates[0].file, candidates[0].chain)):
+            return [CALLED, (made,), None, (), (OBJECT, made, ()), ()]
         if not file.rules.overloads:
             # One name, declared for several platforms or in several branches: each is the callee somewhere.
             return [CALLED, candidates, callee, arguments, False, ()]
@@ -286,11 +312,11 @@ class Evaluator(Names):
                 each for each in member[1] if each.parameters and each.parameters[0] <= count <= each.parameters[1]
             ]:
                 best = self._best(fitting, arguments) if len(fitting) > 1 else fitting
-                return [CALLED, best[:1], member, arguments, False, best[1:]]
+                return _first_of(best, member, arguments)
             member = member[2] and self.inherited(member[2], candidates[0].name, o.CALLABLE, member[4] + 1)
         if callee[2] is not None and file.rules.strict_arity and len(arguments) < o.ANY_ARGUMENTS:
             return _UNTYPED  # an overload that a library's base class declares
-        return [CALLED, candidates[:1], callee, arguments, False, candidates[1:]]
+        return _first_of(candidates, callee, arguments)
 
     def _best(self, candidates: list[Definition], arguments: tuple[Value, ...]) -> list[Definition]:
         """The overloads that the arguments' types fit best."""
@@ -367,12 +393,26 @@ class Evaluator(Names):
         return next(filter(None, (self._parameter_at(each, position, depth + 1) for each in inner)), None)
 
 
+def _first_of(equals: Sequence[Definition], member: Value, arguments: tuple[Value, ...]) -> Value:
+    """A call of the first, and of its variants for other platforms. The other overloads are possible."""
+    if equals[0].flags & o.PROTOTYPE and equals[0].kind == "function" and not equals[0].file.rules.uses_import:
+        return [CALLED, (), member, arguments, None, equals]  # defined where we can't see: by a macro, in a library
+    if len(equals) == 1:
+        return [CALLED, equals, member, arguments, False, ()]
+    firsts: dict[File, Definition] = {}
+    for each in equals:
+        if each.parameters[1:2] == equals[0].parameters[1:2]:
+            firsts.setdefault(each.file, each)
+    reached = list(firsts.values())
+    return [CALLED, reached, member, arguments, False, [each for each in equals if each not in reached]]
+
+
 def _class_of(value: Value) -> Value:
     if value is not None and value[0] == UNION:
         return union([_class_of(each) for each in value[2]])
     if value is not None and value[0] == GENERIC:
-        return (LIBRARY, "type", (value,)) if value[2][0] is None else _class_of(value[2][0])
-    return (CLASS, value[1], ()) if value is not None and value[0] == OBJECT else value
+        return _class_of(value[2][0]) if value[1] == SELF_NAME else (LIBRARY, "type", (value,))
+    return (CLASS, value[1], _OR_SUBCLASS) if value is not None and value[0] == OBJECT else value
 
 
 def _unify(expected: Value, given: Value, meanings: dict[str, Value], depth: int = 0) -> None:
@@ -390,6 +430,7 @@ def _unify(expected: Value, given: Value, meanings: dict[str, Value], depth: int
 
 _OPERATIONS: dict[int, Callable[[Evaluator, File, Expression, Values], Value]] = {
     o.UNKNOWN: lambda *_: None,
+    o.TOP: lambda *_: (NAMESPACE, ("",), ()),
     o.NAME: Evaluator._name_of,
     o.MEMBER: Evaluator._member_of,
     o.CALL: Evaluator._call_of,

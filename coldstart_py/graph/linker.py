@@ -124,6 +124,8 @@ class _Linking:
     def _unresolved(self, expression: Expression, value: Value, values: Values, line: int, inside: str) -> None:
         if expression[0] in (o.CALL, o.NEW):
             expression, value = self.sites.expressions[expression[1]], values[expression[1]]
+            if value is not None and value[0] == FOUND and value[1][0].kind in o.TYPE_KINDS:
+                self._refer(value[1][:1], USE, line, inside)
         elif value is not None:  # a bare name, where naming a method calls it
             for each in value[2] if value[0] == UNION else (value,):
                 if each[0] == FOUND:

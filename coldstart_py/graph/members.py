@@ -40,6 +40,8 @@ def wanted(candidates: Sequence[Definition], want: int, rules: Rules) -> Sequenc
     """Those of one name that fit its use."""
     if want == TYPE:
         types = [each for each in candidates if each.kind in TYPE_KINDS or each.kind == "alias"]
+        if len(types) > 1:
+            types.sort(key=lambda each: each.kind == "type")  # `typedef struct a a`
         return types or (candidates if rules.dynamic and not rules.separate_calls else ())
     if want == ANY:
         return candidates
@@ -51,6 +53,8 @@ def wanted(candidates: Sequence[Definition], want: int, rules: Rules) -> Sequenc
         ]  # fmt: skip
     if len(candidates) == 1:
         return candidates
+    if want == CALLABLE and (functions := [each for each in candidates if each.kind in CALLABLE_KINDS]):
+        return functions if rules.overloads else [each for each in candidates if each.kind not in ("interface", "type")]
     return [each for each in candidates if each.kind not in ("interface", "type")] or candidates
 
 
@@ -65,13 +69,6 @@ def substitute(value: Value, meanings: dict[str, Value], depth: int = 0) -> Valu
             return None
         return (tag, value[1], tuple([substitute(each, meanings, depth + 1) for each in value[2]]))
     return value
-
-
-def _applied(definition: Definition, arguments: tuple[Value, ...], values: tuple[Value, ...]) -> tuple[Value, ...]:
-    if not arguments or not values:
-        return values
-    meanings = dict(zip(definition.type_parameters, arguments, strict=False))
-    return tuple([substitute(each, meanings) for each in values])
 
 
 def union(alternatives: Sequence[Value]) -> Value:
@@ -136,6 +133,20 @@ class Members(Reader, ABC):
             return extended is owner
         return bool(extended.flags & owner.flags & o.OPEN) and extended.qualified == owner.qualified
 
+    def type_parameters(self, definition: Definition) -> Sequence[str]:
+        """Those that it declares, or else that its bases mention: `class Box(Generic[T])`."""
+        if definition.type_parameters or not definition.file.rules.dynamic:
+            return definition.type_parameters
+        ancestors, foreign = self.lineage(definition)
+        arguments = [each for base in foreign if base for each in base[2]] + [*(ancestors[1:] or ancestors)[0][1]]
+        return list(dict.fromkeys(each[1] for each in arguments if each and each[0] == GENERIC))
+
+    def _applied(self, heir: Definition, arguments: tuple[Value, ...], values: tuple[Value, ...]) -> tuple[Value, ...]:
+        if not arguments or not values:
+            return values
+        meanings = dict(zip(self.type_parameters(heir), arguments, strict=False))
+        return tuple([substitute(each, meanings) for each in values])
+
     def lineage(self, heir: Definition) -> Lineage:
         return self.remember(Members._lineage, heir) or Lineage([(heir, (), False)], [])
 
@@ -157,8 +168,10 @@ class Members(Reader, ABC):
                 elif parent[1] is not heir:
                     line, static = self.lineage(parent[1]), bool(base.flags & o.STATIC)
                     inherited.append((parent[1], parent[2], static))
-                    inherited += [(a, _applied(parent[1], parent[2], b), c or static) for a, b, c in line.ancestors[1:]]
-                    foreign += _applied(parent[1], parent[2], tuple(line.foreign))
+                    inherited += [
+                        (a, self._applied(parent[1], parent[2], b), c or static) for a, b, c in line.ancestors[1:]
+                    ]
+                    foreign += self._applied(parent[1], parent[2], tuple(line.foreign))
         # The last mention of a shared ancestor stands, so that it follows all of its heirs.
         last = {(each[0], each[2]): rank for rank, each in enumerate(inherited)}
         ancestors = [inherited[rank] for rank in sorted(last.values()) if inherited[rank][0] is not heir]
@@ -197,11 +210,11 @@ class Members(Reader, ABC):
             return None
         if tag == PARENT:
             return (FOUND, hit[0], (CLASS if arguments else OBJECT, heir, ()), hit[1], hit[2])
-        return (FOUND, hit[0], receiver, _applied(heir, arguments, hit[1]) if hit[2] else arguments, hit[2])
+        return (FOUND, hit[0], receiver, self._applied(heir, arguments, hit[1]) if hit[2] else arguments, hit[2])
 
     def foreign_bases(self, receiver: Value) -> tuple[Value, ...]:
         foreign = tuple(self.lineage(receiver[1]).foreign)
-        return _applied(receiver[1], receiver[2], foreign) if receiver[0] == OBJECT else foreign
+        return self._applied(receiver[1], receiver[2], foreign) if receiver[0] == OBJECT else foreign
 
     def member(self, file: File, receiver: Value, name: str, want: int, depth: int = 0) -> Value:
         """None if the receiver's type leaves it open."""
@@ -211,6 +224,8 @@ class Members(Reader, ABC):
         if tag == LIBRARY:
             if want == VALUE and receiver[2] and name in file.rules.element_methods:
                 return receiver[2][-1]
+            if receiver[1] == "type" and receiver[2]:
+                return self.member(file, receiver[2][0], name, want, depth + 1)
             return (LIBRARY, name, receiver[2])
         if tag in (OBJECT, CLASS, PARENT):
             return self.inherited(receiver, name, want) or self._undeclared(file, receiver, name, want, depth)

@@ -6,8 +6,8 @@ from typing import Any
 from tree_sitter import Language
 
 from coldstart_py.languages import outline as o
-from coldstart_py.languages.declarations import Declarer, dotted
-from coldstart_py.languages.draft import Declaration, Draft, Import, Note
+from coldstart_py.languages.declarations import Declarer
+from coldstart_py.languages.draft import Declaration, Draft, Import, Note, dotted
 from coldstart_py.languages.expressions import NOTHING, NULL, Expressions
 from coldstart_py.languages.facts import Symbol
 from coldstart_py.languages.matches import Match, Matches, first
@@ -72,6 +72,8 @@ class Assembly:
         for node in reversed(members):
             if node.id not in done:
                 of(node, at(node.start_byte))
+        for node, _, _ in self.matches.listed["text"]:
+            self.expressions.unparsed(node, at(node.start_byte))
         for node, pattern, _ in self.matches.listed["use"]:
             if node.id not in done and node.id not in self.declarer.named:
                 of(node, at(node.start_byte), o.TYPE if pattern.flags & o.AS_TYPE else o.VALUE)
@@ -304,7 +306,8 @@ def _twin(declaration: Declaration, others: list[Declaration]) -> Declaration | 
     """The symbol that this declaration only repeats."""
     if declaration.flags & o.PROTOTYPE:
         count = _count(declaration)
-        return next((each for each in others if _count(each) == count), others[-1])
+        alike = [each for each in others if each.kind not in o.TYPE_KINDS or declaration.kind in o.TYPE_KINDS]
+        return next((each for each in alike if _count(each) == count), alike[-1] if alike else None)
     repeats = declaration.kind in o.VARIABLE_KINDS and others[0].kind in o.VARIABLE_KINDS
     return others[0] if repeats and others[0].chain == declaration.chain else None
 

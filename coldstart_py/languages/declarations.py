@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from tree_sitter import Node
 
-from coldstart_py.languages.draft import Declaration, Draft
+from coldstart_py.languages.draft import Declaration, Draft, dotted
 from coldstart_py.languages.grammars import Captures
 from coldstart_py.languages.matches import Match, Matches, first
 from coldstart_py.languages.outline import (
@@ -51,11 +51,6 @@ def one_line(text: str, most: int = MAX_SIGNATURE) -> str:
     return line if len(line) <= most else line[: most - 1] + "…"
 
 
-def dotted(text: str) -> str:
-    """`a::b<T>` and `a\\b` as `a.b`."""
-    return ".".join(re.findall(r"[\w$]+", re.split(r"[<\[(]", text)[0]))
-
-
 class Declarer:
     def __init__(self, draft: Draft, rules: Rules, matches: Matches) -> None:
         self.draft, self.rules, self.matches = draft, rules, matches
@@ -67,6 +62,7 @@ class Declarer:
         self.named: set[int] = set()  # the nodes that are names of declarations
         self.exported: set[str] = set()  # by a statement of their own
         self._fields: set[int] = set()  # those of them that may be parameters as well
+        self._generics: dict[int, list[Match]] = {}  # written before their declaration, by its start
         self._marks: dict[int, int] = {}
         for node, pattern, _ in matches.listed["mark"]:
             self._marks[node.id] = self._marks.get(node.id, 0) | pattern.flags
@@ -120,6 +116,13 @@ class Declarer:
 
     def _generic(self, match: Match, scope: Scope) -> None:
         node, _, captures = match
+        if "within" in captures and (start := captures["within"][0].start_byte) > node.start_byte:
+            self._generics.setdefault(start, []).append(match)
+        else:
+            self._bind_generic(match, scope)
+
+    def _bind_generic(self, match: Match, scope: Scope) -> None:
+        node, _, captures = match
         name = self.matches.text(first(captures, "name") or node)
         if name not in scope.type_parameters:
             scope.type_parameters += (name,)
@@ -128,7 +131,7 @@ class Declarer:
             scope.bind(name, binding)
             self.typed.append(binding)
 
-    def _leaves(self, node: Node, steps: Steps = ()) -> Iterator[tuple[Node, Steps]]:
+    def _leaves(self, node: Node, steps: Steps = (), depth: int = 0) -> Iterator[tuple[Node, Steps]]:
         """The names that a pattern binds, each with the steps from the whole value to its own."""
         form = self.matches.forms.get(node.id)
         role = form[1].role if form else ""
@@ -146,8 +149,14 @@ class Declarer:
                     pair = self.matches.forms.get(child.id)
                     key = self.matches.text(first(pair[2], "name") or child) if pair else self.matches.text(child)
                     yield from self._leaves(child, (*steps, key))
-        elif "value" in form[2]:
-            yield from self._leaves(form[2]["value"][0], steps)
+        elif "value" in form[2] and depth < 12:
+            yield from self._leaves(form[2]["value"][0], steps, depth + 1)
+
+    def _claim(self, name: Node) -> bool:
+        """False if an earlier pattern has declared this name."""
+        known = len(self.named)
+        self.named.add(name.id)
+        return len(self.named) > known
 
     def _binding(self, scope: Scope, name: Node, flags: int, captures: Captures) -> Binding:
         type_ = captures["type"][0] if "type" in captures else None
@@ -178,6 +187,8 @@ class Declarer:
             scope.bind(self.matches.text(name), binding)
             return
         for leaf, steps in self._leaves(name):
+            if leaf != name and not self._claim(leaf):
+                continue
             text = self.matches.text(leaf)
             part = _part_of(binding, steps)
             holder: Scope | None = scope
@@ -214,12 +225,16 @@ class Declarer:
         if around is not None and around.kind in VARIABLE_KINDS and around.node == node:  # `int a, b;`
             scope = self.scopes.current = scope.parent or scope
         if not is_variable or name is None:
+            if name is not None and name.id in self.matches.forms and self.matches.forms[name.id][1].role == "same":
+                name = next((leaf for leaf, _ in self._leaves(name)), name)
             self._open(self._declare(match, name, scope), match, scope)
             return
         if pattern.flags & FIELD and scope.body.declaration is None:
             return
         binding = self._binding(scope, name, pattern.flags, captures)
         for leaf, steps in self._leaves(name):
+            if leaf != name and not self._claim(leaf):
+                continue
             declaration = self._declare(match, leaf, scope)
             declaration.binding = _part_of(binding, steps)
             if not steps and not pattern.flags & FIELD:
@@ -271,6 +286,7 @@ class Declarer:
             max(line, end_row + (end_column > 0)), self._signature(match, name), header, node,
             local or (parent is not None and parent.local),
         )  # fmt: skip
+        declaration.path = self.draft.path
         self.rules.declare(declaration)
         self.draft.declarations.append(declaration)
         return declaration
@@ -306,6 +322,8 @@ class Declarer:
             start = node.parent.start_byte  # so that its decorators are inside it
         scope = declaration.scope = self.scopes.open(start, node.end_byte)
         scope.declaration, scope.chain = declaration, declaration.chain
+        for generic in self._generics.get(node.start_byte, ()) if self._generics else ():
+            self._bind_generic(generic, scope)
         if not declaration.local and not declaration.flags & HIDDEN:
             scope.inside = declaration
         if declaration.kind in CALLABLE_KINDS:

@@ -1,5 +1,6 @@
 """The records of one file while it is being extracted. A language's rules may change them."""
 
+import re
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -7,6 +8,11 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
     from coldstart_py.languages.scopes import Binding, Scope
+
+
+def dotted(text: str) -> str:
+    """`a::b<T>` and `a\\b` as `a.b`."""
+    return ".".join(re.findall(r"[\w$]+", re.split(r"[<\[(]", text)[0]))
 
 
 @dataclass(slots=True, eq=False)
@@ -27,6 +33,7 @@ class Declaration:
     binding: "Binding | None" = None  # where a variable's value comes from
     scope: "Scope | None" = None
     key: str = ""
+    path: str = ""  # of its file
 
 
 class Import(NamedTuple):

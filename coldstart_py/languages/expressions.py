@@ -8,7 +8,7 @@ from tree_sitter import Language, Node
 
 from coldstart_py.languages import outline as o
 from coldstart_py.languages.declarations import Declarer
-from coldstart_py.languages.draft import Declaration, Import
+from coldstart_py.languages.draft import Declaration, Import, dotted
 from coldstart_py.languages.matches import Match, first
 from coldstart_py.languages.outline import CALLABLE, TYPE, VALUE, Expression
 from coldstart_py.languages.rules import Rules
@@ -18,6 +18,9 @@ MAX_DEPTH = 60
 MAX_OPERANDS = 40
 NOTHING, NULL = 0, 1  # the first two expressions of every file
 _NAME, _TYPE_NAME, _SELF, _SUPER, _NULL, _BUILTIN = range(6)
+_STRING = re.compile(r'"(?:[^"\\\n]|\\.)*"')
+_PLAIN_CALL = re.compile(r"(?<![\w.>#:])([A-Za-z_]\w*)[ \t]*\(")
+_TYPE_ARGUMENTS = re.compile(r"<[^<>]*>")
 _PARTS = ((o.ELEMENT, "element"), (o.INDEX, "index"), (o.ENTER, "enter"))
 
 
@@ -261,7 +264,28 @@ class Expressions:
 
     def _identifier(self, match: Match, scope: Scope, want: int) -> int:
         want = TYPE | want & ~o.WANT if match[1].flags & o.AS_TYPE else want
-        return self.name(self.matches.part(match, "name") or self.matches.text(match[0]), match[0], scope, want)
+        text = self.matches.part(match, "name") or self.matches.text(match[0])
+        if not match[1].flags & o.ALL:
+            return self.name(text, match[0], scope, want)
+        for _ in range(min(text.count("<"), 8)):
+            text = _TYPE_ARGUMENTS.sub("", text)
+        index = self._path(text, match[0], scope, want)
+        if "arguments" not in match[2] or not index:
+            return index
+        arguments = match[2]["arguments"][0].named_children[:MAX_OPERANDS]
+        return self.add((o.INSTANCE, index, *[self.typed(each, scope) for each in arguments]))
+
+    def _path(self, text: str, node: Node, scope: Scope, want: int) -> int:
+        """`a::b::c`, where all but the last are types or namespaces. A leading separator starts at the top."""
+        names = dotted(text).split(".")[:MAX_OPERANDS]
+        wants = [TYPE] * (len(names) - 1) + [want & o.WANT]
+        if text.startswith(("::", "\\")):
+            index = self._used(self.add((o.MEMBER, names[0], wants[0], self.add((o.TOP,)))), node, scope, wants[0])
+        else:
+            index = self.name(names[0], node, scope, wants[0] | want & ~o.WANT)
+        for name, wanted in zip(names[1:], wants[1:], strict=True):
+            index = self._used(self.add((o.MEMBER, name, wanted, index)), node, scope, wanted)
+        return index
 
     def _self(self, match: Match, scope: Scope, want: int) -> int:
         if match[1].flags & o.STATIC:
@@ -341,13 +365,15 @@ class Expressions:
         if want & o.WANT != TYPE:
             return self.add((o.BUILTIN, "string"))
         path = re.match(r"""\s*["']+(?:Optional\[)?([\w.]+)""", self.matches.text(match[0])[:200])
-        if path is None:
-            return NOTHING
-        head, *rest = path[1].split(".")
-        index = self.name(head, match[0], scope, want)
-        for name in rest:
-            index = self._used(self.add((o.MEMBER, name, TYPE, index)), match[0], scope, TYPE)
-        return index
+        return self._path(path[1], match[0], scope, want) if path else NOTHING
+
+    def unparsed(self, node: Node, scope: Scope) -> None:
+        """The plain calls in code that the grammar leaves as text: a macro's body."""
+        text = _STRING.sub("", self.matches.text(node)[:20_000])
+        for row, line in enumerate(text.split("\n"), node.start_point[0]):
+            for name in _PLAIN_CALL.findall(line):
+                if callee := self.name(name, node, scope, CALLABLE):
+                    self.calls.append((self.add((o.CALL, callee, *[NOTHING] * o.ANY_ARGUMENTS)), row, scope.inside))
 
     def sites(self) -> list[tuple[int, int, int, Declaration | None]]:
         """(expression, role, line, inside) of each call and use."""

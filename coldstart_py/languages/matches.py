@@ -12,7 +12,7 @@ Match = tuple[Node, Pattern, Captures]
 _PLACED = frozenset(
     ("define", "scope", "function", "namespace", "extension", "local", "parameter", "assign", "generic")
 )
-_LISTED = frozenset(("package", "return", "base", "import", "export", "comment", "mark", "note", "use"))
+_LISTED = frozenset(("package", "return", "base", "import", "export", "comment", "mark", "note", "use", "text"))
 _EVALUATED = frozenset(("call", "new", "member", "cast"))
 # Of two that start and end together, the first is the outer one.
 _ORDER = {"namespace": 0, "extension": 0, "define": 1, "function": 2, "scope": 3}

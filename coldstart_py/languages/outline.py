@@ -32,8 +32,9 @@ Expression = tuple[Any, ...]
     RECORD,  # (names, *values)
     ARGUMENT,  # (position or keyword, count, callee): the type that a callee expects there
     PARAMETER,  # (position, function type)
-) = range(18)
-FIRST_OPERAND = (1, 4, 3, 1, 1, 1, 2, 3, 3, 4, 3, 2, 2, 1, 1, 2, 3, 2)
+    TOP,  # (): the global namespace
+) = range(19)
+FIRST_OPERAND = (1, 4, 3, 1, 1, 1, 2, 3, 3, 4, 3, 2, 2, 1, 1, 2, 3, 2, 1)
 
 # A formula is an expression that stands alone: the last of its own list. A string is an instance of that type name.
 Formula = str | tuple[Expression, ...] | None

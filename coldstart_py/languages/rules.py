@@ -62,10 +62,11 @@ class Rules:
     hides_unexported = True  # a module gives only its exported names
     calls_variables = True  # calling a variable that holds an unknown function counts as a call of the variable
     strict_arity = False  # a method that takes another number of arguments is not the one called
+    calls_convert = False  # calling a type converts a value, and constructs nothing
     uses_import = True  # with `namespaces`: using a name is an import edge
     loops_over_pairs = False  # a loop over a map gives (key, value), not keys
     separator = "."  # between the parts of a qualified name
-    part_methods: Mapping[str, Sequence[str]] = {}  # "index", "element" or "enter": the methods that give it
+    part_methods: Mapping[str, Sequence[str]] = {}  # "index", "element", "enter" or "get": the methods that give it
     new_words: frozenset[str] = frozenset()  # static methods that construct: Ruby's `new`
 
     # What we know of libraries, by name.

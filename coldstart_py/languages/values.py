@@ -83,6 +83,9 @@ class Definition:
         return qualify(self.file.namespace, self.inner)
 
 
+CALL, POSSIBLE, USE, EXTENDS, OVERRIDES = range(5)  # an edge's role, as in `graph.links`
+
+
 class Edge(NamedTuple):
     """A link that a framework's convention makes: an import edge if it has a `via`, a reference if it has a key."""
 
@@ -107,6 +110,9 @@ class Project(Protocol):
         """What that file's rules put under this key (lists come back as tuples), or None."""
 
     def entries(self, file: File, chain: str, name: str) -> tuple[Definition, ...]: ...
+
+    def offered(self, key: str, paths: Sequence[str], name: str) -> list[Definition]:
+        """The entries of this name that these files, all from `offering(key)`, offer under it."""
 
     def remember(self, compute: Callable[..., T], *arguments: Any) -> T | None:
         """`compute(project, *arguments)`, worked out once. None if it is being worked out already."""

@@ -63,6 +63,7 @@
 (import_from_statement module_name: (_) @module (wildcard_import)) @import.all.exported
 
 ; Expressions
+(attribute object: (identifier) @_self attribute: (identifier) @_class (#eq? @_self "self") (#eq? @_class "__class__")) @self.static
 (call function: (identifier) @_super (#eq? @_super "super")) @super
 (call
   function: [(identifier) @_cast (attribute attribute: (identifier) @_cast)]

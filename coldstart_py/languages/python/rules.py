@@ -117,6 +117,7 @@ class Python(Rules):
             "index": ["__getitem__"],
             "element": ["__iter__", "__aiter__"],
             "enter": ["__enter__", "__aenter__"],
+            "get": ["__get__"],
         }
     )
     transparent_types = words("Optional Union ClassVar Final Annotated Required NotRequired InitVar")

@@ -1,0 +1,65 @@
+"""Which file an `#include` names, without the compiler's command line."""
+
+import re
+
+from coldstart_py.languages.draft import Draft
+from coldstart_py.languages.rules import folders_above, join, nearest, words
+from coldstart_py.languages.values import Project
+
+MAX_INCLUDED = 400
+INCLUDE_FOLDERS = words("include includes inc public api")
+STANDARD = words(
+    "assert.h ctype.h errno.h fcntl.h float.h inttypes.h limits.h locale.h math.h memory.h poll.h pthread.h "
+    "signal.h stdarg.h stdbool.h stddef.h stdint.h stdio.h stdlib.h string.h strings.h time.h unistd.h wchar.h"
+)
+
+
+def offer(path: str) -> str:
+    return "include:" + path.rpartition("/")[2]
+
+
+def read_cmake(draft: Draft) -> None:
+    folder, text = draft.path.rpartition("/")[0], re.sub(r"#.*", "", draft.text)
+    folders = []
+    for arguments in re.findall(r"include_directories\s*\(([^()]*)\)", text, re.IGNORECASE):
+        for word in arguments.split():
+            written = re.sub(r"^\$<BUILD_INTERFACE:|>$", "", word.strip('"'))
+            base = "" if written.startswith("${CMAKE_SOURCE_DIR}") else folder
+            path = join(base, re.sub(r"^\$\{\w*(?:SOURCE|LIST)_DIR\}", ".", written))
+            if path is not None and "$" not in path and not word.isupper():
+                folders.append(path and path + "/")
+    draft.published["include folders"] = folders
+
+
+def resolve(project: Project, folder: str, written: str) -> str | None:
+    name, quoted = written.strip("<>"), not written.startswith("<")
+    if quoted and (beside := join(folder, name)) and project.exists(beside):
+        return beside
+    above = folders_above(folder + "/" if folder else "")
+    candidates = project.offering(offer(name))
+    for each in above if candidates else ():
+        for declared in project.published(each + "CMakeLists.txt", "include folders") or ():
+            if (path := join(declared, name)) in candidates:
+                return path
+    if name in STANDARD and not quoted:
+        return None
+    roots = {path: path[: -len(name)] for path in candidates if f"/{path}".endswith(f"/{name}")}
+    public = [path for path, root in roots.items() if root[:-1].rpartition("/")[2] in INCLUDE_FOLDERS]
+    enclosing = [path for path, root in roots.items() if root in above and (quoted or "/" in name)]
+    if likely := nearest(folder + "/", public + enclosing):
+        return likely[0]
+    others = nearest(folder + "/", list(roots)) if quoted or "/" in name else ()
+    return others[0] if len(others) == 1 else None
+
+
+def closure(project: Project, path: str) -> frozenset[str]:
+    """A file and all that it includes, however indirectly."""
+    seen = {path}
+    queue = [path]
+    for each in queue:
+        for written in project.published(each, "includes") or ():
+            included = project.remember(resolve, each.rpartition("/")[0], written)
+            if included and included not in seen and len(seen) < MAX_INCLUDED:
+                seen.add(included)
+                queue.append(included)
+    return frozenset(seen)

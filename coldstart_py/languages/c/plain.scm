@@ -1,0 +1,2 @@
+; Only C has a node for `...`.
+(variadic_parameter) @parameter.rest

@@ -1,0 +1,101 @@
+(comment) @comment
+(package_clause (package_identifier) @name) @package
+(import_spec name: (dot) path: (_) @module) @import.all
+(import_spec name: [(package_identifier) (blank_identifier)] @alias path: (_) @module) @import
+(import_spec !name path: (_) @module) @import
+(import_spec name: (_)? @alias path: (_) @module) @note.import
+(package_clause (package_identifier) @name) @note.package
+
+; Declarations
+(function_declaration name: (_) @name result: (_)? @type body: (_)? @body) @define.function
+(method_declaration
+  receiver: (parameter_list (parameter_declaration type: (_) @owner))
+  name: (_) @name result: (_)? @type body: (_)? @body) @define.method
+(type_spec name: (_) @name type: (struct_type) @body) @define.class
+(type_spec name: (_) @name type: (interface_type) @body) @define.interface
+(type_spec name: (_) @name type: (_) @type) @define.type
+(type_alias name: (_) @name type: (_) @type) @define.type
+(type_spec type: (interface_type (method_elem name: (_) @name result: (_)? @type) @define.method))
+(type_spec type: (interface_type (type_elem . [(type_identifier) (qualified_type) (generic_type)] @base .)))
+(type_spec type: (struct_type (field_declaration_list (field_declaration name: (_) @name type: (_) @type) @define.property)))
+(type_spec type: (struct_type (field_declaration_list (field_declaration !name type: (_) @base))))
+(type_spec
+  type: (struct_type (field_declaration_list (field_declaration
+    !name
+    type: [(type_identifier) @name (qualified_type name: (_) @name) (generic_type type: (type_identifier) @name)] @type
+  ) @define.property.hidden)))
+(const_spec name: (identifier) @name type: (_)? @type) @define.constant
+(var_spec . name: (identifier) @name type: (_)? @type value: (expression_list . (_) @value)) @define.variable
+(var_spec name: (identifier) @name type: (_)? @type) @define.variable
+(type_parameter_declaration name: (_) @name type: (_) @type) @generic
+(method_declaration
+  receiver: (parameter_list (parameter_declaration type: [
+    (generic_type (type_arguments (type_elem (type_identifier) @generic)))
+    (pointer_type (generic_type (type_arguments (type_elem (type_identifier) @generic))))])))
+
+; Variables
+[
+  (block) (if_statement) (for_statement) (expression_switch_statement) (type_switch_statement) (expression_case)
+  (communication_case) (function_type)
+] @scope
+(func_literal result: (_)? @type) @function
+(method_declaration receiver: (parameter_list (parameter_declaration name: (_) @name type: (_) @type) @local))
+(function_declaration result: (parameter_list (parameter_declaration name: (_) @name type: (_) @type) @local))
+(method_declaration result: (parameter_list (parameter_declaration name: (_) @name type: (_) @type) @local))
+(func_literal result: (parameter_list (parameter_declaration name: (_) @name type: (_) @type) @local))
+(parameter_declaration name: (_) @name type: (_) @type) @parameter
+(method_elem parameters: (parameter_list (parameter_declaration !name type: (_) @type) @parameter))
+(method_declaration parameters: (parameter_list (parameter_declaration !name type: (_) @type) @parameter))
+(variadic_parameter_declaration name: (_)? @name type: (_) @type) @parameter.rest
+(short_var_declaration
+  left: (expression_list . (identifier) @name)
+  right: (expression_list . [(type_assertion_expression) (index_expression) (unary_expression)] @value .)) @local
+(short_var_declaration left: (_) @name right: (_) @value) @local
+(receive_statement left: (expression_list . (identifier) @name) right: (_) @value) @local
+(range_clause left: (expression_list (_) . (identifier) @name) right: (_) @value) @local.index
+(range_clause left: (expression_list . (identifier) @name) right: (_) @value) @local.element
+(type_switch_statement alias: (expression_list (identifier) @name) value: (_) @value) @local.hoisted
+(type_switch_statement
+  alias: (expression_list (identifier) @name)
+  (type_case . type: (_) @type . (statement_list) @within)) @local.narrow
+
+; Expressions
+(call_expression function: (identifier) @_builtin arguments: (argument_list . (_) @type) (#any-of? @_builtin "new" "make")) @cast
+(call_expression function: (index_expression operand: (_) @callee) arguments: (_) @arguments) @call
+(call_expression function: (_) @callee arguments: (_) @arguments) @call
+(type_conversion_expression type: (generic_type type: (_) @callee) operand: (_) @argument) @call
+(type_conversion_expression type: (_) @type) @cast
+(composite_literal type: (_) @callee) @new
+(selector_expression operand: (_) @object field: (_) @name) @member
+(qualified_type package: (_) @object name: (_) @name) @member.type
+(type_assertion_expression type: (_) @type) @cast
+(index_expression operand: (_) @value) @index
+(unary_expression "<-" operand: (_) @value) @index
+(unary_expression operand: (_) @value) @same
+(slice_expression operand: (_) @value) @same
+(parenthesized_expression (_) @value) @same
+(parenthesized_type (_) @value) @same
+(pointer_type (_) @value) @same
+(type_elem . (_) @value) @same
+(type_constraint . (_) @value) @same
+(parameter_declaration type: (_) @value) @same
+(expression_list . (_) @value .) @same
+(parameter_list . (_) @value .) @same
+[(expression_list) (parameter_list)] @unpack
+(generic_type type: (_) @value type_arguments: (_) @arguments) @apply
+(slice_type element: (_) @type) @builtin.slice
+(array_type element: (_) @type) @builtin.slice
+(channel_type value: (_) @type) @builtin.chan
+(map_type key: (_) @type value: (_) @type) @builtin.map
+(function_type parameters: (_) @arguments result: (_)? @type) @signature
+(struct_type (field_declaration_list) @value) @same
+(field_declaration_list) @record
+(field_declaration name: (_) @name type: (_) @value) @pair
+(type_case type: (_) @use.type)
+(keyed_element value: (literal_element (identifier) @use))
+(literal_value (literal_element (identifier) @use))
+(binary_expression (identifier) @use)
+(expression_list (identifier) @use)
+(unary_expression (identifier) @use)
+(range_clause right: (identifier) @use)
+(index_expression (identifier) @use)

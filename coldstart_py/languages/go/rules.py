@@ -1,0 +1,191 @@
+"""Go: a package is a folder, modules map import paths to folders, and types meet interfaces by their methods."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from coldstart_py.languages import outline as o
+from coldstart_py.languages.draft import Declaration, Draft, Import
+from coldstart_py.languages.rules import Rules, fixed, folders_above, join, nearest, words
+from coldstart_py.languages.values import (
+    CLASS,
+    EXTENDS,
+    FOUND,
+    OBJECT,
+    OVERRIDES,
+    Definition,
+    Edge,
+    File,
+    Project,
+    Value,
+    library,
+    namespace_named,
+)
+
+PREDECLARED = words(
+    "append bool byte cap clear close complex copy delete error float32 float64 int int8 int16 int32 int64 len max "
+    "min panic print println recover rune string uint uint8 uint16 uint32 uint64 uintptr comparable _"
+)
+
+
+def _files(project: Project, folder: str) -> list[str]:
+    return [each for each in project.offering(o.global_key("go", "/" + folder, "")) if not each.endswith("_test.go")]
+
+
+def _places(project: Project, origin: str, module: str) -> Iterator[str | None]:
+    """The folders that an import path may name, likeliest first."""
+    own = next((each + "go.mod" for each in folders_above(origin) if project.exists(each + "go.mod")), None)
+    replaced = dict(project.published(own, "replace") or {}) if own else {}
+    parts = module.split("/")
+    for count in range(len(parts), 0, -1):
+        prefix, rest = "/".join(parts[:count]), "/".join(parts[count:])
+        if prefix in replaced:
+            yield join(replaced[prefix], rest)
+        for path in nearest(origin, project.offering(f"go.mod:{prefix}")):
+            yield join(path.rpartition("/")[0], rest)
+    if own is None and "." in parts[0]:  # the root is a folder inside a module, or in a GOPATH
+        yield from ("/".join(parts[count:]) for count in range(len(parts)))
+
+
+def _folder(project: Project, origin: str, module: str) -> str | None:
+    if module.startswith("."):
+        return join(origin, module)
+    return next((each for each in _places(project, origin, module) if each is not None and _files(project, each)), None)
+
+
+def _by_package_name(project: Project, file: File) -> dict[str, str]:
+    """The folder of each package that the file imports without naming it."""
+    names = {}
+    for module in project.published(file.path, "imports") or ():
+        folder = project.remember(_folder, folders_above(file.path)[0], module)
+        for path in _files(project, folder)[:1] if folder is not None else ():
+            names[project.published(path, "package")] = folder or ""
+    return names
+
+
+def _likely_name(module: str) -> str:
+    last = re.sub(r"[/.]v\d+$", "", module).rpartition("/")[2]
+    return re.sub(r"^go-|[-.]go$", "", last).replace("-", "")
+
+
+def _required(project: Project, interface: Definition) -> list[Definition]:
+    return [
+        method
+        for each in project.ancestors(interface)
+        for name in project.published(each.file.path, f"methods {each.name}") or ()
+        for method in project.entries(each.file, each.inner, name)
+    ]
+
+
+def _satisfies(project: Project, owner: Definition, interface: Definition) -> bool:
+    for method in project.remember(_required, interface) or ():
+        own = project.member(owner.file, (OBJECT, owner, ()), method.name, o.CALLABLE)
+        if own is None or own[0] != FOUND or own[1][0].parameters[:2] != method.parameters[:2]:
+            return False
+        if not method.name[:1].isupper() and method.file.namespace != owner.file.namespace:
+            return False
+    return True
+
+
+def _interfaces(project: Project, method: str) -> list[Definition]:
+    """Those that declare a method of this name."""
+    return [
+        interface
+        for path in project.offering(f"go.method:{method}")[:100]
+        if (file := project.file(path))
+        for name in project.published(path, f"declaring {method}") or ()
+        for interface in project.entries(file, "", name)
+    ]
+
+
+def _implemented(project: Project, file: File, owner_name: str, name: str, key: str, line: int) -> Iterator[Edge]:
+    interfaces = project.remember(_interfaces, name)
+    owner = project.resolve(project.lookup(file, "", owner_name, o.TYPE)) if interfaces else None
+    for interface in interfaces if interfaces and owner is not None and owner[0] == CLASS else ():
+        if project.remember(_satisfies, owner[1], interface):
+            yield Edge(interface.file.path, "", f"{interface.name}.{name}", OVERRIDES, line, key)
+            if project.published(interface.file.path, f"methods {interface.name}")[0] == name:
+                yield Edge(interface.file.path, "", interface.key, EXTENDS, line, owner_name)
+
+
+class Go(Rules):
+    names = words("identifier package_identifier")
+    selves = supers = frozenset()
+    literals = fixed({
+        "interpreted_string_literal": "string", "raw_string_literal": "string", "int_literal": "int",
+        "float_literal": "float64", "true": "bool", "false": "bool",
+    })  # fmt: skip
+    untyped_words = words("any")
+    namespaces = lower_case_namespaces = open_types = calls_convert = True
+    calls_variables = False
+    element_methods = words("Load")
+    keeping_methods = pair_methods = frozenset()
+    identity_functions = words("append Clone OnceValue OnceValues")
+
+    def settings(self, draft: Draft) -> None:
+        text = re.sub(r"//.*", "", draft.text)
+        if module := re.search(r'^[ \t]*module[ \t]+"?([^\s"]+)', text, re.MULTILINE):
+            draft.offers.append(f"go.mod:{module[1]}")
+        folder = draft.path.rpartition("/")[0]
+        local = re.findall(r"^[ \t]*(?:replace[ \t]+)?(\S+)(?:[ \t]+v\S+)?[ \t]+=>[ \t]*(\.\S*)", text, re.MULTILINE)
+        draft.published["replace"] = {name: to for name, path in local if (to := join(folder, path)) is not None}
+
+    def namespace(self, path: str, written: str) -> str:
+        """A folder may also hold its external tests and stray programs, which nobody imports."""
+        apart = written == "main" or (written.endswith("_test") and path.endswith("_test.go"))
+        return "/" + path.rpartition("/")[0] + (f"//{written}" if apart else "")
+
+    def declare(self, declaration: Declaration) -> None:
+        declaration.flags &= ~o.CONSTRUCTOR
+        if declaration.name[:1].isupper():
+            declaration.flags |= o.EXPORTED
+        elif declaration.name == "_":
+            declaration.flags |= o.HIDDEN | o.PRIVATE
+
+    def imports(self, written: Import) -> Iterable[Import]:
+        if written.flags & o.ALL or written.alias == "_":
+            return [written._replace(alias="")]
+        return [written._replace(alias=written.alias or _likely_name(written.module))]
+
+    def finish(self, draft: Draft) -> None:
+        imports = [
+            (each.texts.get("alias"), each.texts["module"][1:-1]) for each in draft.notes if each.kind == "import"
+        ]
+        draft.published["imports"] = [module for alias, module in imports if alias is None]
+        draft.published["package"] = next((each.texts["name"] for each in draft.notes if each.kind == "package"), "")
+        methods = []
+        for each in draft.declarations:
+            if each.kind != "method" or not each.key:
+                continue
+            if each.parent is None:
+                methods.append((each.owner, each.name, each.key, each.line))
+            else:
+                draft.offers.append(f"go.method:{each.name}")
+                draft.published.setdefault(f"methods {each.owner}", []).append(each.name)
+                draft.published.setdefault(f"declaring {each.name}", []).append(each.owner)
+        draft.extra = (methods, [module for alias, module in imports if alias == "_"])
+
+    def module(self, project: Project, file: File, chain: str, module: str) -> Value:
+        folder = project.remember(_folder, folders_above(file.path)[0], module)
+        return None if folder is None else namespace_named("/" + folder)
+
+    def unbound(self, project: Project, file: File, chain: str, name: str, want: int) -> Value:
+        folder = None if name in PREDECLARED else (project.remember(_by_package_name, file) or {}).get(name)
+        return library(name) if folder is None else namespace_named("/" + folder)
+
+    def visible(self, project: Project, file: File, name: str, paths: Sequence[str]) -> Sequence[str]:
+        return paths if file.path.endswith("_test.go") else [each for each in paths if not each.endswith("_test.go")]
+
+    def edges(self, project: Project, file: File, extra: Any) -> Iterable[Edge]:
+        methods, for_effect = extra
+        for module in for_effect:
+            if (folder := project.remember(_folder, folders_above(file.path)[0], module)) is not None:
+                starters = self.visible(
+                    project, file, "init", project.offering(o.global_key("go", "/" + folder, "init"))
+                )
+                yield from (Edge(path, "import") for path in starters or _files(project, folder)[:1])
+        for method in methods:
+            yield from _implemented(project, file, *method)
+
+
+RULES = Go()
