@@ -1,0 +1,38 @@
+"""The messages that a file can print: its strings of several words, less their placeholders."""
+
+import re
+from collections.abc import Iterator
+
+_QUOTED = r""""(?:[^"\\\n]|\\.){0,400}+"|'(?:[^'\\\n]|\\.){0,400}+'|`[^`\n]{0,400}+`"""
+_VALUE = r"""(?m)(?:[:=>][ \t]*|^[ \t]+)([^\s"'<][^\n<]{4,400})"""
+_PLACEHOLDER = (
+    r"[#$%]?\{+[^{}]*\}+|\\\([^)]*\)|\$[\w>-]+|(?<!\w):[a-z_]+|\\[nrt]"
+    r"|%(?:\(\w+\)|<\w+>|\d+\$)?[-+#0-9.*]*(?:ll|l|z)?[a-zA-Z@]"
+)
+_WORD = r"[^\W\d_]+"
+
+
+def strings(text: str, bare_values: bool) -> list[str]:
+    """With `bare_values`, also those that a file of translations writes without quotes."""
+    found = [quoted[1:-1] for quoted in re.findall(_QUOTED, text) if " " in quoted]
+    return found + re.findall(_VALUE, text) if bare_values else found
+
+
+def words(text: str) -> list[str]:
+    return re.findall(_WORD, text.lower())
+
+
+def fixed_runs(template: str) -> list[list[str]]:
+    """The words between the placeholders."""
+    return [run for piece in re.split(_PLACEHOLDER, template) if (run := words(piece))]
+
+
+def keys_of_file(text: str, bare_values: bool) -> set[str]:
+    """The first words of each fixed run, by which the postings lead from a printed message back to its file."""
+    runs = (run for template in set(strings(text, bare_values)) for run in fixed_runs(template))
+    return {" ".join(run[:3]) for run in runs if len(run) > 1}
+
+
+def keys_of_message(spoken: list[str]) -> Iterator[str]:
+    for size in (3, 2):
+        yield from (" ".join(spoken[at : at + size]) for at in range(len(spoken) - size + 1))

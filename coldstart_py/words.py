@@ -1,0 +1,90 @@
+"""How text becomes terms. The index and every query go through these same rules."""
+
+import re
+import zlib
+from collections.abc import Callable
+
+from Stemmer import Stemmer
+
+LONGEST = 64
+_PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
+# Letters, digits, `_` and the bytes of non-ASCII characters stay; all else but the line end separates.
+_SEPARATE = bytes(b if chr(b).isalnum() or b in b"_\n" or b > 127 else 32 for b in range(256))
+LINE_END = b"\1"
+
+STOP_WORDS = frozenset(
+    """a about after all also an and any are as at be been before being between both but by can could did do does doing
+    done during each for from had has have how i if in into is it its just let like may me more most must my no not of
+    on only or other our over per should so some such than that the their them then there these they this those
+    through to under until up upon us very via was we were what when where whether which while who whose why will
+    with within without would you your s t don doesn didn isn""".split()  # noqa: SIM905
+)
+
+
+def tokens(text: str) -> list[bytes]:
+    """The identifiers of a text, and `LINE_END` after each line. Done on bytes, it is ten times as fast as a regex."""
+    return text.encode("utf-8", "replace").translate(_SEPARATE).replace(b"\n", b" \1 ").split()
+
+
+def parts(identifier: str) -> list[str]:
+    """`parseHTTPHeader2` gives parse, http, header, 2."""
+    if identifier.isascii():
+        return [part.lower() for part in _PART.findall(identifier)]
+    import unicodedata
+
+    identifier = unicodedata.normalize("NFC", identifier)
+    shape = "".join("A" if c.isupper() else "0" if c.isdigit() else "a" if c.isalpha() else " " for c in identifier)
+    found = []
+    for match in _PART.finditer(shape):
+        part = identifier[match.start() : match.end()].casefold()
+        # Chinese, Japanese and Korean put no spaces between words: overlapping pairs stand in for them.
+        for run in filter(None, re.split("([\u2e80-\ud7ff]+)", part)):
+            found += [run[at : at + 2] for at in range(max(1, len(run) - 1))] if run[0] >= "\u2e80" else [run]
+    return found
+
+
+def fold(name: str) -> str:
+    """What all spellings of a name share: `applyDiscount`, `apply_discount` and `apply-discount?` fold alike."""
+    if not name.isascii():
+        import unicodedata
+
+        name = unicodedata.normalize("NFC", name)
+    return "".join(filter(str.isalnum, name.casefold()))
+
+
+def term_id(term: str) -> int:
+    return zlib.crc32(term.encode("utf-8", "replace"))
+
+
+def name_term(name: str) -> str:
+    """The term under which a declaration of this name is listed."""
+    return "=" + fold(name)
+
+
+class Splitter:
+    """Identifiers into terms. It has a stemmer of its own, which two threads must not share."""
+
+    def __init__(self) -> None:
+        self.stem = Stemmer("english", 0).stemWord
+
+    def terms(self, identifier: str) -> list[str]:
+        """The stem of each part and, where there are several, the stem of the whole."""
+        pieces = parts(identifier[: 4 * LONGEST])
+        if len(pieces) > 1:
+            pieces.append("".join(pieces))
+        return [self.stem(piece) for piece in pieces if len(piece) <= LONGEST]
+
+
+class Memo(dict[bytes, bytes]):
+    """What each identifier turns into. A hit costs no Python call, which is most of the speed of indexing words."""
+
+    def __init__(self, compute: Callable[[bytes], bytes]) -> None:
+        self._compute = compute
+
+    def __missing__(self, identifier: bytes) -> bytes:
+        if len(self) > 400_000:
+            line_end = self[LINE_END]
+            self.clear()
+            self[LINE_END] = line_end
+        value = self[identifier] = self._compute(identifier)
+        return value

@@ -1,0 +1,147 @@
+"""A repository's tracked files and commits: through git where it is installed, else through pygit2."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+from coldstart_py.workspace.places import program
+
+NO_WINDOW = 0x08000000 if sys.platform == "win32" else 0
+RENAME_CANDIDATES = 200
+# A repository's own config can name programs to run and remotes to fetch from.
+_SAFE = ("--no-pager", "-c", "core.fsmonitor=false", "-c", "log.showSignature=false", "-c", "core.hooksPath=")
+_SAFE_ENV = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0"}
+# Set when we are run from a git hook; they would point git at another repository.
+_REDIRECTS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
+
+
+class GitError(Exception):
+    pass
+
+
+class Commit(NamedTuple):
+    id: str
+    time: int
+    subject: str
+    paths: Sequence[str]  # added, changed or renamed to; relative to the work tree
+    renames: Sequence[tuple[str, str]]  # (old, new)
+
+
+class Repository(Protocol):
+    def tracked(self) -> list[str]: ...
+    def ignore_file(self) -> str | None: ...
+    def head(self) -> str | None: ...
+    def recent(self, count: int) -> list[str]:
+        """The ids of the last commits, newest first, merges left out."""
+
+    def commits(self, ids: Sequence[str]) -> list[Commit]: ...
+
+
+def open_repository(work_tree: str) -> Repository:
+    if program("git"):
+        return _Executable(work_tree)
+    from coldstart_py.workspace.libgit import Library
+
+    return Library(work_tree)
+
+
+def command(*arguments: str) -> tuple[list[str], dict[str, str]]:
+    """The argument list and the environment that run git without running anything that a repository names."""
+    executable = program("git")
+    if executable is None:
+        raise GitError("git is not installed")
+    environment = {key: value for key, value in os.environ.items() if key not in _REDIRECTS}
+    return [executable, *_SAFE, *arguments], environment | _SAFE_ENV
+
+
+def run(folder: str, *arguments: str, stdin: bytes = b"") -> bytes:
+    argv, environment = command("-C", folder, *arguments)
+    try:
+        done = subprocess.run(
+            argv, input=stdin, capture_output=True, env=environment, timeout=120, creationflags=NO_WINDOW
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise GitError(f"git {arguments[0]} failed: {error}") from None
+    if done.returncode:
+        raise GitError(done.stderr.decode(errors="replace").strip().partition("\n")[0].removeprefix("fatal: "))
+    return done.stdout
+
+
+def folders(work_tree: str) -> tuple[str, str]:
+    """The work tree's own git folder, and the one that it shares with linked worktrees."""
+    own = os.path.join(work_tree, ".git")
+    if link := small_file(own).removeprefix("gitdir:").strip():
+        own = os.path.normpath(os.path.join(work_tree, link))
+    return own, os.path.normpath(os.path.join(own, small_file(os.path.join(own, "commondir")).strip()))
+
+
+def small_file(path: str) -> str:
+    try:
+        if os.path.isfile(path):
+            with open(path, "rb") as file:
+                return os.fsdecode(file.read(1 << 20))
+    except (OSError, ValueError):
+        pass
+    return ""
+
+
+def head_files(work_tree: str) -> list[str]:
+    """The files of which one changes whenever HEAD or its past does."""
+    own, common = folders(work_tree)
+    branch = small_file(os.path.join(own, "HEAD")).removeprefix("ref:").strip()
+    shared = (branch, "packed-refs", "shallow", "reftable/tables.list", "config")
+    return [os.path.join(own, "HEAD"), os.path.join(own, "reftable/tables.list")] + [
+        os.path.join(common, name) for name in shared if name
+    ]
+
+
+class _Executable:
+    def __init__(self, work_tree: str) -> None:
+        self._folder = work_tree
+
+    def tracked(self) -> list[str]:
+        return os.fsdecode(run(self._folder, "ls-files", "-z", "--cached")).split("\0")[:-1]
+
+    def ignore_file(self) -> str | None:
+        return self._optional("config", "--path", "--get", "core.excludesFile")
+
+    def head(self) -> str | None:
+        return self._optional("rev-parse", "--quiet", "--verify", "HEAD^{commit}")
+
+    def _optional(self, *arguments: str) -> str | None:
+        try:
+            return os.fsdecode(run(self._folder, *arguments)).strip()
+        except GitError as error:
+            if str(error):  # these commands fail silently when there is merely nothing to tell
+                raise
+            return None
+
+    def recent(self, count: int) -> list[str]:
+        return run(self._folder, "rev-list", "--no-merges", f"--max-count={count}", "HEAD", "--").decode().split()
+
+    def commits(self, ids: Sequence[str]) -> list[Commit]:
+        try:
+            log = self._log(ids, "-M")
+        except GitError:  # a partial clone lacks the contents that telling an edited rename needs
+            log = self._log(ids, "-M100%")
+        commits = []
+        for entry in log.split(b"\0\1")[1:]:
+            header, _, changes = entry.partition(b"\0")
+            commit_id, time, subject = header.decode(errors="replace").split("\n", 2)
+            paths, renames = [], []
+            fields = iter(os.fsdecode(changes).lstrip("\n").split("\0"))
+            for status, path in zip(fields, fields, strict=False):
+                if status.startswith("R"):
+                    renames.append((path, next(fields)))
+                    paths.append(renames[-1][1])
+                elif status != "D":
+                    paths.append(path)
+            commits.append(Commit(commit_id, int(time or 0), subject, paths, renames))
+        return commits
+
+    def _log(self, ids: Sequence[str], renames: str) -> bytes:
+        options = ("--stdin", "--root", "--always", "-r", "-z", "--name-status", "--no-ext-diff", "--no-textconv")
+        layout = ("--encoding=UTF-8", "--format=%x00%x01%H%n%ct%n%s", renames, f"-l{RENAME_CANDIDATES}")
+        return run(self._folder, "diff-tree", *options, *layout, stdin="".join(f"{i}\n" for i in ids).encode())

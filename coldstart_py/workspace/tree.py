@@ -1,0 +1,247 @@
+"""Which files count: those that git tracks or would track, as the settings amend them."""
+
+import os
+import stat
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import NamedTuple
+
+from pathspec import GitIgnoreSpec, Pattern
+
+from coldstart_py.workspace import git, globs, text
+from coldstart_py.workspace.places import is_work_tree, work_tree_of
+from coldstart_py.workspace.settings import Settings
+
+MARKER_PREFIX = ".coldstart-marker-"
+_NEVER = frozenset({".git", ".hg", ".svn", ".jj", ".coldstart"})
+
+
+def stamps(paths: Iterable[str]) -> list[tuple[int, int] | None]:
+    """Compare two of these to learn whether git replaced any of its own files in between."""
+    found: list[tuple[int, int] | None] = []
+    for path in paths:
+        try:
+            status = os.stat(path)
+            found.append((text.stamp_of(status), status.st_ino))
+        except (OSError, ValueError):
+            found.append(None)
+    return found
+
+
+class _Tracked:
+    """The paths in one repository's git index, relative to the root."""
+
+    def __init__(self, work_tree: str, strip: str, prefix: str) -> None:
+        self._work_tree, self._strip, self._prefix = work_tree, strip, prefix
+        self._index = [os.path.join(git.folders(work_tree)[0], "index")]
+        self._stamps: object = None
+        self.files: set[str] = set()
+        self.folders: set[str] = set()
+
+    def refresh(self) -> set[str]:
+        """The paths that came or went since the last call."""
+        if (now := stamps(self._index)) == self._stamps:
+            return set()
+        self._stamps, before = now, self.files
+        try:
+            listed = git.open_repository(self._work_tree).tracked()
+        except git.GitError:  # the ignore rules alone still give nearly the same files
+            listed = []
+        self.files = {self._prefix + path[len(self._strip) :] for path in listed if path.startswith(self._strip)}
+        self.folders = set()
+        for path in self.files:
+            while (path := path.rpartition("/")[0]) and path not in self.folders:
+                self.folders.add(path)
+        return before ^ self.files
+
+
+class _Rules(NamedTuple):
+    """One ignore file. It sees a path without `cut` leading characters, and after `lead`."""
+
+    spec: GitIgnoreSpec
+    cut: int
+    lead: str
+
+
+class _Scope(NamedTuple):
+    """All that decides about the entries of one folder."""
+
+    tracked: _Tracked | None
+    rules: tuple[_Rules, ...]  # the nearest first
+    ignored: bool = False
+
+
+class Tree:
+    def __init__(self, root: str, settings: Settings, hidden: str = "", enter: Callable[[str], None] | None = None):
+        """`hidden` is our own state folder. `enter` hears of each folder just before it is listed."""
+        self._root, self._enter = root, enter
+        self._hidden = os.path.realpath(hidden) if hidden else ""
+        self._excluded = globs.matcher(settings.exclude) if settings.exclude else None
+        self._included = globs.matcher(settings.include) if settings.include else None
+        self._leads = [_literal_lead(pattern) for pattern in settings.include]
+        self._scopes: dict[str, _Scope | None] = {}
+        self._repositories: dict[str, _Tracked] = {}
+        self._unwatched: dict[str, object] = {}  # files of rules that lie outside the folders that we list
+
+    def scan(self, path: str = "") -> dict[str, int]:
+        """The stamp of each file that counts, at or below a path."""
+        parent, _, name = path.rpartition("/")
+        scope = self._scope(parent) if path else _Scope(None, ())
+        try:
+            status = os.lstat(os.path.join(self._root, path))
+        except (OSError, ValueError):
+            return {}
+        if scope is None or name in _NEVER:
+            return {}
+        if not stat.S_ISDIR(status.st_mode):
+            return {path: text.stamp_of(status)} if self._counts(path, name, scope) else {}
+        found: dict[str, int] = {}
+        waiting = [(path, scope)]
+        while waiting:
+            folder, outer = waiting.pop()
+            inner = self._scopes[folder] = self._descend(folder, outer)
+            if inner is not None:
+                waiting += [(each, inner) for each in self._list(folder, inner, found)]
+        return found
+
+    def _list(self, folder: str, scope: _Scope, found: dict[str, int]) -> list[str]:
+        prefix, folders = folder + "/" if folder else "", []
+        with suppress(OSError), os.scandir(os.path.join(self._root, folder)) as entries:
+            for entry in entries:
+                path = prefix + entry.name
+                try:
+                    if entry.name in _NEVER:
+                        continue
+                    if entry.is_dir(follow_symlinks=False) and not _is_junction(entry):
+                        folders.append(path)
+                    elif self._counts(path, entry.name, scope):
+                        found[path] = text.stamp_of(entry.stat(follow_symlinks=False))
+                except OSError:  # gone since it was listed
+                    continue
+        return folders
+
+    def retracked(self) -> set[str]:
+        """Paths to scan again, because git has started or stopped tracking them."""
+        paths = set()
+        for repository in list(self._repositories.values()):
+            for path in repository.refresh():
+                # Below an ignored folder, the outermost folder that was left out has to be entered anew.
+                names = path.split("/")
+                above = ("/".join(names[:depth]) for depth in range(1, len(names)))
+                paths.add(next((each for each in above if self._scopes.get(each) is None), path))
+        return paths
+
+    def outer_rules_changed(self) -> bool:
+        return stamps(self._unwatched) != list(self._unwatched.values())
+
+    def _scope(self, folder: str) -> _Scope | None:
+        """None also for a folder that has not been scanned: whoever scans it will see all that is in it."""
+        if folder and os.path.realpath(full := os.path.join(self._root, folder)) != os.path.normpath(full):
+            return None
+        return self._scopes.get(folder)
+
+    def _counts(self, path: str, name: str, scope: _Scope) -> bool:
+        if name.startswith(MARKER_PREFIX):
+            return False
+        if self._included and self._included(path):
+            return True
+        if self._excluded and self._excluded(path):
+            return False
+        return (scope.tracked is not None and path in scope.tracked.files) or not _ignores(scope, path)
+
+    def _descend(self, folder: str, outer: _Scope) -> _Scope | None:
+        full = os.path.join(self._root, folder) if folder else self._root
+        scope = self._below(folder, full, outer) if folder else self._top()
+        if scope is None:
+            return None
+        if self._enter:
+            self._enter(folder)
+        own = _read_rules(os.path.join(full, ".gitignore"), len(folder) + 1 if folder else 0, "")
+        return scope._replace(rules=own + scope.rules) if own else scope
+
+    def _below(self, folder: str, full: str, outer: _Scope) -> _Scope | None:
+        tracked = outer.tracked is not None and (folder in outer.tracked.folders or folder in outer.tracked.files)
+        ignored = _ignores(outer, folder + "/")
+        unwanted = (ignored and not tracked) or (self._excluded and self._excluded(folder))
+        if (unwanted and not self._may_include(folder)) or os.path.normpath(full) == self._hidden:
+            return None
+        if os.path.lexists(os.path.join(full, ".git")) and self._is_repository(full):
+            own, common = git.folders(full)
+            if own != common and not tracked and outer.tracked is not None:
+                return None  # a linked worktree is its own root
+            return self._repository(full, "", folder + "/")
+        return outer._replace(ignored=True) if ignored else outer
+
+    def _is_repository(self, full: str) -> bool:
+        head = os.path.join(full, ".git", "HEAD")
+        self._unwatched[head] = None  # `git init` may be about to write it
+        if found := is_work_tree(full):
+            del self._unwatched[head]
+        return found
+
+    def _may_include(self, folder: str) -> bool:
+        leads_here = any(lead and (lead.startswith(folder + "/") or folder.startswith(lead)) for lead in self._leads)
+        return leads_here or bool(self._included and self._included(folder))
+
+    def _top(self) -> _Scope:
+        work_tree = self._root if self._is_repository(self._root) else work_tree_of(self._root)
+        if work_tree is None:
+            return _Scope(None, ())
+        names = [] if work_tree == self._root else os.path.relpath(self._root, work_tree).split(os.sep)
+        scope = self._repository(work_tree, "".join(name + "/" for name in names), "")
+        rules = scope.rules
+        for depth in range(len(names)):
+            lead = "".join(name + "/" for name in names[depth:])
+            rules = self._outer_rules(os.path.join(work_tree, *names[:depth], ".gitignore"), 0, lead) + rules
+        # A root that the repository around it ignores was still asked for by name.
+        return scope._replace(rules=() if names and _ignores(_Scope(None, rules), "") else rules)
+
+    def _repository(self, work_tree: str, strip: str, prefix: str) -> _Scope:
+        tracked = self._repositories[prefix] = _Tracked(work_tree, strip, prefix)
+        tracked.refresh()
+        config = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
+        users = os.path.join(config, "git", "ignore")
+        with suppress(git.GitError):
+            users = git.open_repository(work_tree).ignore_file() or users
+        files = (os.path.join(git.folders(work_tree)[1], "info", "exclude"), os.path.join(work_tree, users))
+        rules = [each for file in files for each in self._outer_rules(file, len(prefix), strip)]
+        return _Scope(tracked, tuple(rules))
+
+    def _outer_rules(self, file: str, cut: int, lead: str) -> tuple[_Rules, ...]:
+        self._unwatched[file] = stamps([file])[0]
+        return _read_rules(os.path.realpath(file), cut, lead)
+
+
+def _is_junction(entry: os.DirEntry[str]) -> bool:
+    return os.name == "nt" and getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", 0) == 0xA0000003
+
+
+def _literal_lead(pattern: str) -> str:
+    lead = ""
+    for part in globs.segments(pattern):
+        if any(character in part for character in "*?{["):
+            break
+        lead += part + "/"
+    return lead
+
+
+def _ignores(scope: _Scope, path: str) -> bool:
+    if scope.ignored:
+        return True
+    for rules in scope.rules:
+        seen = rules.lead + path[rules.cut :]
+        verdict = rules.spec.check_file(seen, separators=("/",))
+        if verdict.include is not None:
+            return verdict.include
+    return False
+
+
+def _read_rules(file: str, cut: int, lead: str) -> tuple[_Rules, ...]:
+    content = text.read("", file, 1 << 20)
+    if content is None:
+        return ()
+    patterns: list[Pattern] = []
+    for line in content.text.split("\n"):
+        with suppress(ValueError):  # git passes over a pattern that it can't read, too
+            patterns += GitIgnoreSpec.from_lines([line], backend="simple").patterns
+    return (_Rules(GitIgnoreSpec(patterns, backend="simple"), cut, lead),)
