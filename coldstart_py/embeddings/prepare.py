@@ -1,0 +1,103 @@
+"""Makes the static table by running the transformer once over each of its tokens."""
+
+import json
+import os
+import sqlite3
+from contextlib import closing
+
+import numpy as np
+from numpy.typing import NDArray
+from Stemmer import Stemmer
+
+from coldstart_py.embeddings.backends import Unavailable
+from coldstart_py.embeddings.table import SCHEMA, is_prepared, table_file
+from coldstart_py.workspace import locks
+
+Matrix = NDArray[np.float32]
+_NEIGHBOURS = 10
+_NEAR = 0.5
+
+
+def prepare(model: str) -> None:
+    """`model` is a name on the Hugging Face hub or a folder, with a WordPiece tokenizer and an ONNX file."""
+    file = table_file(model)
+    os.makedirs(os.path.dirname(file), mode=0o700, exist_ok=True)
+    with locks.held(file + ".lock"):
+        if is_prepared(model):
+            return
+        try:
+            with open(_fetch(model, "tokenizer.json"), encoding="utf-8") as tokenizer:
+                vocabulary: dict[str, int] = json.load(tokenizer)["model"]["vocab"]
+            tokens = sorted((t for t in vocabulary if t.removeprefix("##").isalpha()), key=vocabulary.__getitem__)
+            rows = [[vocabulary["[CLS]"], vocabulary[token], vocabulary["[SEP]"]] for token in tokens]
+            vectors = _centre(_run(_fetch(model, "onnx/model.onnx"), np.array(rows, np.int64)))
+        except Exception as error:  # the hub's client and the runtime raise types of their own
+            detail = str(error).strip().partition("\n")[0][:160]
+            raise Unavailable(f"can't load the model {model} ({type(error).__name__}: {detail})") from None
+        _write(file, tokens, vectors)
+
+
+def _fetch(model: str, name: str) -> str:
+    if os.path.isabs(model):
+        nested = os.path.join(model, name)
+        return nested if os.path.exists(nested) else os.path.join(model, os.path.basename(name))
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    from huggingface_hub import hf_hub_download
+
+    return str(hf_hub_download(model, name))
+
+
+def _run(onnx_file: str, ids: NDArray[np.int64]) -> Matrix:
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    session = onnxruntime.InferenceSession(onnx_file, providers=["CPUExecutionProvider"])
+    means = []
+    for batch in np.array_split(ids, len(ids) // 512 + 1):
+        inputs = {"input_ids": batch, "attention_mask": np.ones_like(batch), "token_type_ids": np.zeros_like(batch)}
+        means.append(session.run(None, {each.name: inputs[each.name] for each in session.get_inputs()})[0].mean(1))
+    vectors: Matrix = np.concatenate(means)
+    return vectors
+
+
+def _centre(vectors: Matrix) -> Matrix:
+    """What all tokens share says nothing of any, and would make most sign bits agree."""
+    vectors = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+    vectors -= vectors.mean(0)
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    return vectors
+
+
+def _neighbours(tokens: list[str], vectors: Matrix) -> dict[str, str]:
+    places = [place for place, token in enumerate(tokens) if len(token) > 2 and token.isascii() and token[0] != "#"]
+    words, known = [tokens[place] for place in places], vectors[places]
+    stems, found = Stemmer("english").stemWords(words), {}
+    for start in range(0, len(words), 1024):
+        for row, cosines in enumerate(known[start : start + 1024] @ known.T, start):
+            near = np.flatnonzero(cosines > _NEAR)
+            best: dict[str, str] = {}
+            for other in near[np.argsort(-cosines[near], kind="stable")]:
+                if stems[other] != stems[row]:
+                    best.setdefault(stems[other], f"{words[other]} {round(100 * float(cosines[other]))}")
+            found[words[row]] = " ".join(list(best.values())[:_NEIGHBOURS])
+    return found
+
+
+def _write(file: str, tokens: list[str], vectors: Matrix) -> None:
+    neighbours = _neighbours(tokens, vectors)
+    small = np.clip(np.round(vectors * 400), -127, 127).astype(np.int8)
+    # WordPiece lists single letters, then the rest by frequency. That stands in for how little a word tells, and unlike
+    # a count in the repository it leaves each file's vector independent of the other files.
+    first_word = next((place for place, token in enumerate(tokens) if len(token) > 1), 0)
+    ranks = np.maximum(np.arange(len(tokens)) - first_word, 0) + 10
+    weights = ranks / (ranks + 400)
+    draft = file + ".draft"
+    if os.path.exists(draft):
+        os.unlink(draft)
+    with closing(sqlite3.connect(draft)) as connection, connection:
+        connection.execute("PRAGMA journal_mode = OFF")
+        connection.execute(SCHEMA)
+        rows = ((t, float(weights[i]), small[i].tobytes(), neighbours.get(t, "")) for i, t in enumerate(tokens))
+        connection.executemany("INSERT INTO tokens VALUES (?, ?, ?, ?)", sorted(rows))
+    os.replace(draft, file)

@@ -1,0 +1,41 @@
+"""A query's similarity to many packed sign vectors, without numpy and without a Python loop over the vectors."""
+
+import math
+import sys
+from collections.abc import Sequence
+
+_LEVELS = 7  # so that four bytes' worth of agreement, 4 x 8 x 7, still fits in one byte
+_PLUS = [bytes(range(step, 256)) + bytes(step) for step in range(_LEVELS + 1)]
+
+
+class Probe:
+    """For each byte of a sign vector, a table of how much of the query's weight its eight bits agree with."""
+
+    def __init__(self, vector: Sequence[float]) -> None:
+        self.width = (len(vector) + 7) // 8
+        spread = math.sqrt(sum(value * value for value in vector) / len(vector)) or 1.0
+        levels = [max(-_LEVELS, min(_LEVELS, round(2.8 * value / spread))) for value in vector]
+        levels += [0] * (8 * self.width - len(levels))
+        self.is_empty = not any(levels)
+        self._total = sum(map(abs, levels))
+        self._norm = math.sqrt(sum(level * level for level in levels) * len(vector)) or 1.0
+        self._tables = []
+        for start in range(0, len(levels), 8):
+            table = b"\0"
+            for level in levels[start : start + 8]:
+                table = table.translate(_PLUS[max(-level, 0)]) + table.translate(_PLUS[max(level, 0)])
+            self._tables.append(table)
+
+    def agreements(self, signs: bytes) -> Sequence[int]:
+        """One number for each vector. The columns are added as big integers, each vector in a lane of its own."""
+        count, total = len(signs) // self.width, 0
+        wide = bytearray(2 * count)
+        for first in range(0, self.width, 4):
+            columns = range(first, min(first + 4, self.width))
+            narrow = sum(int.from_bytes(signs[at :: self.width].translate(self._tables[at])) for at in columns)
+            wide[sys.byteorder == "big" :: 2] = narrow.to_bytes(count)
+            total += int.from_bytes(wide, sys.byteorder)
+        return memoryview(total.to_bytes(2 * count, sys.byteorder)).cast("H")
+
+    def cosine(self, agreement: int) -> float:
+        return (2 * agreement - self._total) / self._norm

@@ -1,0 +1,41 @@
+"""The default back end: a text's vector is the weighted sum of its words' rows in the static table."""
+
+import sqlite3
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from coldstart_py import words
+from coldstart_py.embeddings.backends import Unavailable
+from coldstart_py.embeddings.table import Piece, Table
+
+if TYPE_CHECKING:
+    from coldstart_py.embeddings.sums import Sums
+
+
+class Static:
+    def __init__(self, model: str) -> None:
+        try:
+            self.table = Table(model)
+        except (sqlite3.Error, TypeError):
+            raise Unavailable("the model is not prepared yet (`coldstart index` fetches it)") from None
+
+    def pieces(self, word: str) -> list[Piece]:
+        return [] if word in words.STOP_WORDS or not word.isalpha() else self.table.pieces(word[:30])
+
+    def vector(self, query: str) -> Sequence[float]:
+        total = [0.0] * self.table.dimensions
+        spelled = (part for token in words.tokens(query) for part in words.parts(token.decode(errors="ignore")))
+        for word in list(dict.fromkeys(spelled))[:60]:
+            for weight, row in self.pieces(word):
+                total = [sum_ + weight * value for sum_, value in zip(total, memoryview(row).cast("b"), strict=True)]
+        return total
+
+    @cached_property
+    def _sums(self) -> "Sums":
+        from coldstart_py.embeddings.sums import Sums  # needs numpy, which a reader must not pay for
+
+        return Sums(self.pieces, self.table.dimensions)
+
+    def signs(self, passages: Sequence[str]) -> bytes:
+        return self._sums.signs(passages)

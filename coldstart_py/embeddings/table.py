@@ -1,0 +1,63 @@
+"""The static table: a vector for each of the model's tokens, kept once per user. Reading it needs no numpy."""
+
+import os
+import sqlite3
+from functools import cache
+from typing import NamedTuple
+
+from coldstart_py.store.index import connect_read_only
+from coldstart_py.workspace.places import digest, user_cache
+
+DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+VERSION = 1
+SCHEMA = "CREATE TABLE tokens (token TEXT PRIMARY KEY, weight REAL, vector BLOB, neighbours TEXT) WITHOUT ROWID"
+
+
+class Piece(NamedTuple):
+    weight: float
+    vector: bytes  # signed bytes; all are equally long as vectors
+
+
+def table_file(model: str) -> str:
+    folder = os.environ.get("COLDSTART_MODEL_CACHE") or os.path.join(user_cache(), "models")
+    return os.path.join(folder, f"table-v{VERSION}-{digest(os.fsencode(model)):016x}.sqlite")
+
+
+class Table:
+    def __init__(self, model: str) -> None:
+        """Raises `sqlite3.Error` if the table has not been prepared."""
+        self._connection = connect_read_only(table_file(model))
+        self.dimensions: int = self._connection.execute("SELECT length(vector) FROM tokens LIMIT 1").fetchone()[0]
+        self._token = cache(self._look_up)
+
+    def _look_up(self, token: str) -> Piece | None:
+        found = self._connection.execute("SELECT weight, vector FROM tokens WHERE token = ?", (token,)).fetchone()
+        return Piece(*found) if found else None
+
+    def pieces(self, word: str) -> list[Piece]:
+        """The word cut as WordPiece cuts it. The more pieces it takes, the less the model knows of it."""
+        pieces: list[Piece] = []
+        start = 0
+        while start < len(word):
+            for end in range(min(len(word), start + 18), start, -1):
+                if piece := self._token(("##" if start else "") + word[start:end]):
+                    break
+            else:
+                return []
+            pieces.append(piece)
+            start = end
+        return [Piece(piece.weight / len(pieces) ** 0.75, piece.vector) for piece in pieces]
+
+    def neighbours(self, word: str) -> list[tuple[str, float]]:
+        """The words closest in meaning, with their cosines."""
+        found = self._connection.execute("SELECT neighbours FROM tokens WHERE token = ?", (word,)).fetchone()
+        fields = found[0].split() if found else []
+        return [(other, int(percent) / 100) for other, percent in zip(fields[::2], fields[1::2], strict=True)]
+
+
+def is_prepared(model: str) -> bool:
+    try:
+        Table(model)
+    except (sqlite3.Error, TypeError):
+        return False
+    return True

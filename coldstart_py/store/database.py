@@ -1,0 +1,143 @@
+"""The life of the SQLite file: created, committed to, sealed, copied and thrown away.
+
+SQLite does not notice most changes made behind its back. So the main file is written only at our own checkpoints, each
+followed by a seal that records its size and time. A file that differs from its seal is not trusted. Between checkpoints
+writes go to the write-ahead log, whose frames SQLite checks when it opens them.
+"""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+
+from coldstart_py.store import format as layout
+from coldstart_py.store.index import Index, connect_read_only
+
+_LOG_LIMIT = 8 << 20
+
+
+def _state(path: str) -> str:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return "absent"
+    return f"{status.st_size:20} {status.st_mtime_ns:20}"
+
+
+def is_sealed(folder: str) -> bool:
+    file = layout.database_file(folder)
+    try:
+        with open(file + "-seal", encoding="ascii", errors="replace") as seal:
+            return seal.read() == _state(file)
+    except OSError:
+        return False
+
+
+class Database:
+    def __init__(self, folder: str, recipe: str) -> None:
+        """Open the folder's index if it is sound and was made by this recipe, else start an empty one."""
+        self._folder, self._recipe, self.file = folder, recipe, layout.database_file(folder)
+        self._log_state = ""
+        self.discarded: str | None = None  # why an index that was there was not kept
+        if any(name.startswith("index-") for name in os.listdir(folder)):
+            self.discarded = _fault_of(folder, recipe)
+        if self.discarded or not os.path.exists(self.file):
+            self._create()
+        else:
+            self._connect()
+            self._log_state = _state(self.file + "-wal")
+
+    def _connect(self) -> None:
+        self.connection = sqlite3.connect(self.file, isolation_level=None, timeout=30)
+        for setting in ("journal_mode = WAL", "synchronous = NORMAL", "wal_autocheckpoint = 0", "cache_size = -24000"):
+            self.connection.execute(f"PRAGMA {setting}")
+
+    def _create(self) -> None:
+        # The seal goes first, so that a kill halfway leaves nothing that looks sound.
+        for name in sorted(os.listdir(self._folder), key=lambda name: not name.endswith("-seal")):
+            if name.startswith("index-"):
+                os.unlink(os.path.join(self._folder, name))
+        os.close(os.open(self.file, os.O_CREAT | os.O_WRONLY, 0o600))
+        self._connect()
+        self.connection.executescript(f"BEGIN; {layout.SCHEMA} COMMIT;")
+        self.connection.execute("INSERT INTO meta VALUES ('recipe', ?)", (layout.pack(self._recipe),))
+        self.checkpoint()
+
+    def clear(self) -> None:
+        self.connection.close()
+        self._create()
+
+    def adopt(self, other_folder: str) -> bool:
+        """Start from a copy of another root's index."""
+        if _fault_of(other_folder, self._recipe):
+            return False
+        try:
+            with closing(connect_read_only(layout.database_file(other_folder))) as other:
+                if not Index(other).meta("settled"):
+                    return False
+                other.backup(self.connection)
+        except (sqlite3.Error, layout.Damaged):
+            self.clear()
+            return False
+        with self.transaction():
+            self.connection.execute("DELETE FROM meta WHERE key IN ('built', 'settled')")
+        return True
+
+    def is_intact(self) -> bool:
+        """Whether nobody else has written to the files since we did."""
+        return is_sealed(self._folder) and _state(self.file + "-wal") == self._log_state
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        self.connection.execute("BEGIN IMMEDIATE")
+        try:
+            yield
+            self.connection.execute("COMMIT")
+        finally:
+            self.connection.rollback()
+            self._log_state = _state(self.file + "-wal")
+
+    def commit_part(self) -> None:
+        """Inside a transaction: keep what has been written, and go on."""
+        self.connection.execute("COMMIT")
+        self.trim()
+        self.connection.execute("BEGIN IMMEDIATE")
+
+    def trim(self) -> None:
+        with suppress(OSError):
+            if os.path.getsize(self.file + "-wal") > _LOG_LIMIT:
+                self.checkpoint()
+
+    def checkpoint(self) -> None:
+        self.connection.execute("PRAGMA busy_timeout = 20")  # a reader may be in the way: next time, then
+        try:
+            self.connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        finally:
+            self.connection.execute("PRAGMA busy_timeout = 30000")
+            self._seal()
+
+    def _seal(self) -> None:
+        self._log_state = _state(self.file + "-wal")
+        # Written in place and always as long, so that it needs no room on a full disk.
+        with open(os.open(self.file + "-seal", os.O_CREAT | os.O_WRONLY, 0o600), "w", encoding="ascii") as seal:
+            seal.write(_state(self.file))
+            seal.truncate()
+
+    def close(self) -> None:
+        intact = self.is_intact()
+        self.connection.close()  # the last connection to close makes a checkpoint
+        if intact:
+            with suppress(OSError):
+                self._seal()
+
+
+def _fault_of(folder: str, recipe: str) -> str | None:
+    if not os.path.exists(layout.database_file(folder)):
+        return "the index was of another version"
+    if not is_sealed(folder):
+        return "the index was changed or cut short by something else"
+    try:
+        with closing(Index.snapshot(folder)) as index:
+            return None if index.meta("recipe") == recipe else "the index was of another version"
+    except (sqlite3.Error, layout.Damaged) as error:
+        return f"the index can't be read: {error}"

@@ -1,0 +1,161 @@
+"""The layout of the cache: msgpack records and packed arrays in one SQLite file."""
+
+import os
+import zlib
+from typing import Any, NamedTuple
+
+import msgpack
+
+from coldstart_py.languages.facts import Symbol
+
+VERSION = 1
+
+# A posting is 64 bits: the term, the file's place in its block of ids, and a weight. A row holds one block's postings
+# for a range of terms, so a patch rewrites one block however large the repository is.
+BLOCK_BITS = 10
+BUCKET_BITS = 9
+TERMS, LOOSE_CALLS, READS = range(3)  # the kinds of posting
+WORDS, NAMES = range(2)  # the vocabularies
+LINK, EMBED = range(2)  # the work that a file may be waiting for
+RECODED = 0x80  # set beside a file's role in the catalog
+
+SCHEMA = """
+CREATE TABLE meta (key TEXT PRIMARY KEY, data BLOB) WITHOUT ROWID;
+CREATE TABLE files (
+    id INTEGER PRIMARY KEY, path BLOB UNIQUE, name BLOB, language TEXT, flags INTEGER,
+    skipped TEXT, digest INTEGER, stamp INTEGER, unfinished INTEGER
+);
+CREATE INDEX files_by_name ON files (name);
+CREATE INDEX files_unfinished ON files (id) WHERE unfinished;
+CREATE TABLE free_ids (id INTEGER PRIMARY KEY);
+CREATE TABLE pending (work INTEGER, id INTEGER, PRIMARY KEY (work, id)) WITHOUT ROWID;
+CREATE TABLE catalog (id INTEGER PRIMARY KEY, data BLOB);
+CREATE TABLE cards (id INTEGER PRIMARY KEY, data BLOB);
+CREATE TABLE profiles (id INTEGER PRIMARY KEY, data BLOB);
+CREATE TABLE outlines (id INTEGER PRIMARY KEY, data BLOB);
+CREATE TABLE sites (id INTEGER PRIMARY KEY, data BLOB);
+CREATE TABLE offers (key BLOB, path BLOB, PRIMARY KEY (key, path)) WITHOUT ROWID;
+CREATE TABLE outgoing (id INTEGER PRIMARY KEY, data BLOB);
+CREATE TABLE edges (target INTEGER, source INTEGER, via TEXT, data BLOB, PRIMARY KEY (target, source)) WITHOUT ROWID;
+CREATE INDEX edges_by_source ON edges (source);
+CREATE TABLE postings (id INTEGER PRIMARY KEY, data BLOB);
+CREATE TABLE vocabulary (id INTEGER PRIMARY KEY, data BLOB);
+CREATE TABLE vectors (id INTEGER PRIMARY KEY, data BLOB);
+CREATE TABLE sketches (id INTEGER PRIMARY KEY, data BLOB);
+CREATE TABLE log (id INTEGER PRIMARY KEY, data BLOB);
+CREATE TABLE changes (id INTEGER PRIMARY KEY, data BLOB);
+CREATE TABLE changes_by_path (path BLOB PRIMARY KEY, data BLOB) WITHOUT ROWID;
+CREATE TABLE changes_by_term (id INTEGER PRIMARY KEY, data BLOB);
+"""
+PER_FILE_TABLES = ("cards", "profiles", "outlines", "sites", "outgoing", "vectors")
+
+
+class Damaged(Exception):
+    """The cache does not hold what was written to it."""
+
+
+class File(NamedTuple):
+    id: int
+    path: str
+    language: str
+    role: int
+    skipped: str | None
+    digest: int
+    stamp: int
+
+
+class Card(NamedTuple):
+    """What a file declares."""
+
+    lines: int
+    symbols: list[Symbol]
+    problems: list[str]
+
+
+# For each `Symbol.key` of the target, three numbers a reference: its role, its line, and the place of the symbol around
+# it in the source's card (-1 for none).
+References = dict[str, list[int]]
+
+
+class Edge(NamedTuple):
+    """All that one file says of another, seen from either end."""
+
+    id: int  # of the file at the other end
+    path: str
+    role: int
+    via: str | None  # None where the source refers to the target without importing it
+    data: bytes
+
+    def references(self) -> References:
+        references: References = unpack(self.data)
+        return references
+
+
+class Outgoing(NamedTuple):
+    """The links of a file that lead to no other file."""
+
+    external: list[str]
+    external_bases: list[tuple[str, str]]
+    own: References
+    loose: dict[str, list[int]]  # for each name, two numbers a call: its line and the symbol around it
+
+
+class Change(NamedTuple):
+    """A commit, with its files under today's names. Its id is its age: the newest is 0."""
+
+    subject: str
+    time: int
+    size: int  # how many files it touched, outside the root too
+    paths: list[str]
+
+
+def database_file(folder: str) -> str:
+    return os.path.join(folder, f"index-v{VERSION}.sqlite")
+
+
+def posting_row(kind: int, block: int, bucket: int = 0) -> int:
+    return (kind << 24 | block) << BUCKET_BITS | bucket
+
+
+def vocabulary_row(kind: int, length: int) -> int:
+    return kind << 8 | min(length, 255)
+
+
+def loose_term(family: str, name: str) -> int:
+    return zlib.crc32(to_bytes(f"{family} {name}"))
+
+
+def to_bytes(text: str) -> bytes:
+    """File names that aren't UTF-8 hold surrogates, which SQLite refuses in text."""
+    return text.encode("utf-8", "surrogatepass")
+
+
+def to_text(data: bytes) -> str:
+    return data.decode("utf-8", "surrogatepass")
+
+
+def name_key(path: str) -> bytes:
+    return to_bytes(path.rpartition("/")[2].lower())
+
+
+def pack(record: object) -> bytes:
+    data: bytes = msgpack.packb(record, unicode_errors="surrogatepass")
+    return data
+
+
+def unpack(data: bytes) -> Any:
+    try:
+        return msgpack.unpackb(data, unicode_errors="surrogatepass", strict_map_key=False)
+    except (ValueError, TypeError, msgpack.UnpackException) as error:
+        raise Damaged(f"a record can't be read: {error}") from None
+
+
+def squeeze(record: object) -> bytes:
+    return zlib.compress(pack(record), 1)
+
+
+def expand(data: bytes) -> Any:
+    try:
+        return unpack(zlib.decompress(data))
+    except (zlib.error, TypeError) as error:
+        raise Damaged(f"a record can't be read: {error}") from None

@@ -1,0 +1,240 @@
+"""Look-ups in one snapshot of the index. None of them loads the whole graph."""
+
+import os
+import sqlite3
+import sys
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from coldstart_py.languages.facts import Symbol
+from coldstart_py.store import format as layout
+from coldstart_py.store.format import Card, Change, Damaged, Edge, File, Outgoing, to_bytes, to_text
+from coldstart_py.store.profile import PackedProfile, Profile
+
+_FILE = f"SELECT id, path, language, flags & {layout.RECODED - 1}, skipped, digest, stamp FROM files"
+_EDGE = f"SELECT id, path, flags & {layout.RECODED - 1}, via, data FROM edges JOIN files"
+_WEIGHT, _PLACE = (0, 1) if sys.byteorder == "little" else (3, 2)  # among a posting's four 16-bit lanes
+
+
+class Postings(NamedTuple):
+    """One term's files within one block."""
+
+    first_id: int
+    places: list[int]  # each file's id, less `first_id`
+    weights: list[int]
+
+
+class Catalog(NamedTuple):
+    """Every file by id. The path is empty where an id is unused or its file was skipped."""
+
+    paths: list[str]
+    flags: bytes  # the role, and RECODED
+    languages: str  # space-separated
+
+    def role(self, file_id: int) -> int:
+        return self.flags[file_id] & ~layout.RECODED
+
+
+def connect_read_only(path: str) -> sqlite3.Connection:
+    escaped = os.fsencode(path.replace(os.sep, "/")).replace(b"%", b"%25").replace(b"?", b"%3f").replace(b"#", b"%23")
+    address = b"file://" + (b"" if escaped.startswith(b"/") else b"/") + escaped + b"?mode=ro"
+    return sqlite3.connect(address, uri=True, isolation_level=None, timeout=10)
+
+
+class Index:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+        self._sql = connection.execute
+
+    @classmethod
+    def snapshot(cls, folder: str) -> "Index":
+        """The index as it stands now, whatever the keeper writes while it is open."""
+        connection = connect_read_only(layout.database_file(folder))
+        connection.execute("BEGIN")
+        return cls(connection)
+
+    def close(self) -> None:
+        self._connection.close()
+
+    @contextmanager
+    def still(self) -> Iterator[None]:
+        """For an index that is not a snapshot: hold it still for a few look-ups."""
+        self._sql("SAVEPOINT still")
+        try:
+            yield
+        finally:
+            self._sql("RELEASE still")
+
+    def _blob(self, table: str, row: int) -> bytes | None:
+        found = self._sql(f"SELECT data FROM {table} WHERE id = ?", (row,)).fetchone()
+        return found[0] if found else None
+
+    def _record(self, table: str, row: int) -> bytes:
+        if (data := self._blob(table, row)) is None:
+            raise Damaged(f"row {row} of {table} is missing")
+        return data
+
+    def meta(self, key: str, default: Any = None) -> Any:
+        found = self._sql("SELECT data FROM meta WHERE key = ?", (key,)).fetchone()
+        return layout.unpack(found[0]) if found else default
+
+    def is_waiting(self, work: int) -> bool:
+        return self._sql("SELECT 1 FROM pending WHERE work = ? LIMIT 1", (work,)).fetchone() is not None
+
+    # Files
+
+    def _files(self, condition: str, *values: object) -> list[File]:
+        return [File(row[0], to_text(row[1]), *row[2:]) for row in self._sql(f"{_FILE} WHERE {condition}", values)]
+
+    def file(self, path: str) -> File | None:
+        return next(iter(self._files("path = ?", to_bytes(path))), None)
+
+    def file_by_id(self, file_id: int) -> File:
+        if not (found := self._files("id = ?", file_id)):
+            raise Damaged(f"file {file_id} is missing")
+        return found[0]
+
+    def files_with_ids(self, ids: Iterable[int]) -> list[File]:
+        return self._files(f"id IN ({','.join(map(str, ids))}) ORDER BY path")
+
+    def files_named(self, name: str) -> list[File]:
+        """The files whose last path segment is this, in any case."""
+        return self._files("name = ? ORDER BY path", layout.name_key(name))
+
+    def files_at(self, path: str) -> list[File]:
+        """The file of this path, or all below the folder of this path. "" is the root."""
+        key = to_bytes(path)
+        if not path:
+            return self._files("1 ORDER BY path")
+        return self._files("path = ? OR (path > ? AND path < ?) ORDER BY path", key, key + b"/", key + b"0")
+
+    def files_after(self, file_id: int, count: int) -> list[File]:
+        return self._files("id > ? ORDER BY id LIMIT ?", file_id, count)
+
+    def skipped_files(self) -> list[File]:
+        return self._files("skipped IS NOT NULL ORDER BY path")
+
+    def unfinished_files(self) -> list[File]:
+        return self._files("unfinished")
+
+    @cached_property
+    def catalog(self) -> Catalog:
+        blocks = [layout.unpack(data) for (data,) in self._sql("SELECT data FROM catalog ORDER BY id")]
+        paths = [path for block in blocks for path in block[0].split("\0")]
+        return Catalog(paths, b"".join(block[1] for block in blocks), " ".join(block[2] for block in blocks))
+
+    def card(self, file_id: int) -> Card:
+        lines, symbols, problems = layout.expand(self._record("cards", file_id))
+        return Card(lines, list(map(Symbol._make, symbols)), problems)
+
+    def profile(self, file_id: int) -> Profile:
+        return Profile(PackedProfile._make(layout.unpack(self._record("profiles", file_id))))
+
+    # The graph
+
+    def edges_into(self, file_id: int) -> list[Edge]:
+        rows = self._sql(f"{_EDGE} ON id = source WHERE target = ? ORDER BY path", (file_id,))
+        return [Edge(row[0], to_text(row[1]), *row[2:]) for row in rows]
+
+    def edges_from(self, file_id: int) -> list[Edge]:
+        rows = self._sql(f"{_EDGE} ON id = target WHERE source = ? ORDER BY path", (file_id,))
+        return [Edge(row[0], to_text(row[1]), *row[2:]) for row in rows]
+
+    def dependents(self, file_id: int) -> list[int]:
+        return [source for (source,) in self._sql("SELECT source FROM edges WHERE target = ?", (file_id,))]
+
+    def dependent_count(self, file_id: int) -> int:
+        return int(self._sql("SELECT count(*) FROM edges WHERE target = ?", (file_id,)).fetchone()[0])
+
+    def dependencies(self, file_id: int) -> list[int]:
+        return [target for (target,) in self._sql("SELECT target FROM edges WHERE source = ?", (file_id,))]
+
+    def outgoing(self, file_id: int) -> Outgoing:
+        data = self._blob("outgoing", file_id)  # absent only while the file waits to be linked
+        return Outgoing._make(layout.expand(data)) if data else Outgoing([], [], {}, {})
+
+    def interface(self, file_id: int) -> tuple[bytes, list[str]]:
+        """The file's outline and offers."""
+        outline, offers = layout.expand(self._record("outlines", file_id))
+        return outline, offers
+
+    def sites(self, file_id: int) -> bytes:
+        sites: bytes = layout.expand(self._record("sites", file_id))
+        return sites
+
+    def outline(self, path: str) -> bytes | None:
+        query = "SELECT data FROM files JOIN outlines USING (id) WHERE path = ?"
+        found = self._sql(query, (to_bytes(path),)).fetchone()
+        return layout.expand(found[0])[0] if found else None
+
+    def offering(self, key: str) -> list[str]:
+        return sorted(to_text(path) for (path,) in self._sql("SELECT path FROM offers WHERE key = ?", (to_bytes(key),)))
+
+    # Words
+
+    @cached_property
+    def _blocks(self) -> range:
+        return range(self._sql("SELECT coalesce(max(id), -1) + 1 FROM catalog").fetchone()[0])
+
+    def postings(self, term: int, kind: int = layout.TERMS) -> list[Postings]:
+        bucket, found = term >> 32 - layout.BUCKET_BITS, []
+        for block in self._blocks:
+            if data := self._blob("postings", layout.posting_row(kind, block, bucket)):
+                entries = memoryview(data).cast("Q")
+                start = bisect_left(entries, term << 32)
+                if (end := bisect_left(entries, term + 1 << 32, start)) > start:
+                    lanes = memoryview(data).cast("H")[4 * start : 4 * end]
+                    places, weights = lanes[_PLACE::4].tolist(), lanes[_WEIGHT::4].tolist()
+                    found.append(Postings(block << layout.BLOCK_BITS, places, weights))
+        return found
+
+    def weights(self, term: int, kind: int = layout.TERMS) -> dict[int, int]:
+        """Each file that has the term, with its weight there."""
+        return {
+            first_id + place: weight
+            for first_id, places, weights in self.postings(term, kind)
+            for place, weight in zip(places, weights, strict=True)
+        }
+
+    def vocabulary(self, kind: int, shortest: int = 1, longest: int = 255) -> str:
+        """Entries between line ends. Some may be gone from the files: their postings tell."""
+        span = layout.vocabulary_row(kind, shortest), layout.vocabulary_row(kind, longest)
+        rows = self._sql("SELECT data FROM vocabulary WHERE id BETWEEN ? AND ?", span)
+        return to_text(b"\n".join([b"", *(data for (data,) in rows), b""]))
+
+    # Vectors
+
+    def sketches(self, width: int) -> bytes:
+        """The sign bits of every file's vector, `width` bytes an id."""
+        return b"".join(self._blob("sketches", block) or bytes(width << layout.BLOCK_BITS) for block in self._blocks)
+
+    def vectors(self, file_id: int) -> tuple[bytes, list[int]]:
+        """The sign bits of a file's passages, and each passage's line. The first passage is the whole file."""
+        data = self._blob("vectors", file_id)
+        bits, lines = layout.unpack(data) if data else (b"", [])
+        return bits, lines
+
+    # History
+
+    def change(self, age: int) -> Change:
+        return Change._make(layout.unpack(self._record("changes", age)))
+
+    def changes(self, ages: Iterable[int]) -> list[Change]:
+        return [self.change(age) for age in ages]
+
+    def changes_of(self, path: str) -> Sequence[int]:
+        """The ages of the commits that touched a file, newest first."""
+        found = self._sql("SELECT data FROM changes_by_path WHERE path = ?", (to_bytes(path),)).fetchone()
+        return memoryview(found[0]).cast("H") if found else ()
+
+    def changes_about(self, term: int) -> Sequence[int]:
+        """The ages of the commits whose subjects hold a term."""
+        return memoryview(self._blob("changes_by_term", term) or b"").cast("H")
+
+    def log(self) -> list[Any]:
+        """The commits as git gave them, kept so that the next HEAD needs only its new ones."""
+        data = self._blob("log", 0)
+        return layout.expand(data) if data else []

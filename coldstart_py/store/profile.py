@@ -1,0 +1,58 @@
+"""Where in one file each term stands. Ranking reads this for its few dozen candidates, in place of their text."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from typing import NamedTuple
+
+CODE, COMMENT, PREAMBLE, DECLARATION = range(4)  # the kinds of line; a preamble is a licence or an import
+LAST_LINE = 0xFFFF  # later lines count as this one
+
+
+class Places:
+    """For each term a sorted list of numbers, packed as three arrays: the terms, where their lists end, the lists."""
+
+    __slots__ = ("_ends", "_numbers", "_terms")
+
+    def __init__(self, terms: bytes, ends: bytes, numbers: bytes) -> None:
+        self._terms = memoryview(terms).cast("I")
+        self._ends = memoryview(ends).cast("I" if len(ends) == len(terms) else "H")
+        self._numbers = memoryview(numbers).cast("H")
+
+    def _span(self, term: int) -> tuple[int, int]:
+        terms = self._terms
+        at = bisect_left(terms, term)
+        if at == len(terms) or terms[at] != term:
+            return 0, 0
+        return self._ends[at - 1] if at else 0, self._ends[at]
+
+    def of(self, term: int) -> list[int]:
+        start, end = self._span(term)
+        return self._numbers[start:end].tolist()
+
+    def count(self, term: int) -> int:
+        start, end = self._span(term)
+        return end - start
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+
+class PackedProfile(NamedTuple):
+    lines: tuple[bytes, bytes, bytes]
+    names: tuple[bytes, bytes, bytes]
+    line_kinds: bytes
+    name_sizes: bytes
+    symbol_kinds: bytes
+    spans: bytes
+
+
+class Profile:
+    __slots__ = ("line_kinds", "lines", "name_sizes", "names", "spans", "symbol_kinds")
+
+    def __init__(self, packed: PackedProfile) -> None:
+        self.lines = Places(*packed.lines)  # the lines that hold a term
+        self.names = Places(*packed.names)  # the symbols whose names hold it, as places in the file's card
+        self.line_kinds = packed.line_kinds  # by line number
+        self.name_sizes = packed.name_sizes  # by symbol: how many words its name has
+        self.symbol_kinds = packed.symbol_kinds  # by symbol: its kind's place in KINDS
+        self.spans: Sequence[int] = memoryview(packed.spans).cast("H")  # each symbol's first and last line
