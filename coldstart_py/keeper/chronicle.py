@@ -1,0 +1,111 @@
+"""Keeps the index's history at HEAD, and knows what git can't tell."""
+
+import os
+import re
+from array import array
+from typing import Any, NamedTuple
+
+from coldstart_py import words
+from coldstart_py.graph.history import SWEEPING, under_present_names
+from coldstart_py.store.format import Change
+from coldstart_py.workspace import git
+from coldstart_py.workspace.places import is_work_tree, work_tree_of
+from coldstart_py.workspace.tree import stamps
+
+COMMITS = 10_000
+
+
+class History(NamedTuple):
+    version: list[str]  # equal for equal histories
+    log: list[git.Commit]
+    changes: list[Change]
+    terms: list[set[int]]
+    gap: str | None  # what is missing from it
+
+
+class Chronicle:
+    def __init__(self, root: str) -> None:
+        self._root = root
+        self._seen: object = None
+
+    def may_have_moved(self) -> bool:
+        """Cheap enough for every query. True only once for each move."""
+        work_tree = work_tree_of(self._root)
+        before, self._seen = self._seen, stamps(git.head_files(work_tree)) if work_tree else []
+        return before != self._seen
+
+    def version(self) -> list[str]:
+        work_tree = work_tree_of(self._root)
+        if work_tree is None:
+            return ["", "no git repository here, so no history"]
+        try:
+            head = git.open_repository(work_tree).head()
+        except git.GitError as error:
+            return ["", f"no history: git can't read this repository ({error})"]
+        if head is None:
+            return ["", "no commits yet, so no history"]
+        prefix = self._root[len(work_tree) :].replace(os.sep, "/").strip("/")
+        return [head, prefix and prefix + "/", git.small_file(os.path.join(git.folders(work_tree)[1], "shallow"))]
+
+    def read(self, version: list[str], known: list[Any]) -> History:
+        """`known` holds the commits that were read before."""
+        work_tree = work_tree_of(self._root)
+        if not version[0] or work_tree is None:
+            return History(version, [], [], [], version[1])
+        _, prefix, shallow = version
+        cut_off = set(shallow.split())  # these seem to add every file
+        commits = {commit.id: commit for commit in map(git.Commit._make, known)}
+        repository = git.open_repository(work_tree)
+        try:
+            ids = [commit_id for commit_id in repository.recent(COMMITS) if commit_id not in cut_off]
+            if missing := [commit_id for commit_id in ids if commit_id not in commits]:
+                commits |= {commit.id: _trimmed(commit) for commit in repository.commits(missing)}
+        except git.GitError as error:
+            return History(["", ""], [], [], [], f"no history: git can't read the commits ({error})")
+        log = [commits[commit_id] for commit_id in ids if commit_id in commits]
+        changes = [Change(c.subject, c.time, len(c.paths), paths) for c, paths in under_present_names(log, prefix)]
+        gap = None
+        if cut_off:
+            gap = f"shallow clone: history has only {len(ids) + 1} of its commits (`git fetch --unshallow` gets all)"
+        elif re.search(r"(?im)^\s*promisor\s*=\s*true", _config(work_tree)):
+            gap = "partial clone: history may stop where a file was renamed and edited at once"
+        return History(version, log, changes, _subject_terms(changes), gap)
+
+    def absent_files(self) -> list[str]:
+        """Notices about files that the repository has and this work tree doesn't."""
+        notices = []
+        if (work_tree := work_tree_of(self._root)) and re.search(
+            r"(?im)^\s*sparseCheckout\s*=\s*true", _config(work_tree)
+        ):
+            notices.append("sparse checkout: only the files that are checked out are indexed")
+        modules = re.findall(r"(?m)^\s*path\s*=\s*(.*\S)", git.small_file(os.path.join(self._root, ".gitmodules")))
+        folders = {name: os.path.join(self._root, name) for name in modules if ".." not in name and name[0] != "/"}
+        if empty := [name for name, full in folders.items() if _is_empty(full) and not is_work_tree(full)]:
+            more = f" and {len(empty) - 1} more" if len(empty) > 1 else ""
+            notices.append(f"submodule not checked out: {empty[0]}{more} (`git submodule update --init`)")
+        return notices
+
+
+def _is_empty(folder: str) -> bool:
+    try:
+        return not os.listdir(folder)
+    except (OSError, ValueError):
+        return False
+
+
+def _config(work_tree: str) -> str:
+    own, common = git.folders(work_tree)
+    return git.small_file(os.path.join(common, "config")) + git.small_file(os.path.join(own, "config.worktree"))
+
+
+def _trimmed(commit: git.Commit) -> git.Commit:
+    return commit._replace(subject=commit.subject[:200], paths=commit.paths[: SWEEPING + 1])
+
+
+def _subject_terms(changes: list[Change]) -> list[set[int]]:
+    splitter = words.Splitter()
+    terms_of = words.Memo(
+        lambda word: array("I", map(words.term_id, splitter.terms(word.decode(errors="ignore")))).tobytes()
+    )
+    packed = (b"".join(map(terms_of.__getitem__, words.tokens(change.subject))) for change in changes)
+    return [set(memoryview(terms).cast("I")) for terms in packed]

@@ -1,0 +1,153 @@
+"""A reader's side of the keeper: starting one, waiting until it has caught up, and stopping it."""
+
+import os
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from coldstart_py.errors import ColdstartError
+from coldstart_py.keeper.desk import FAILED, STOP, Desk, Request, own_python, remove, write_private
+from coldstart_py.store import format as layout
+from coldstart_py.version import VERSION
+from coldstart_py.workspace import locks
+
+_STARTS = 4  # keepers that one query sees die before it does the work itself
+_START_SECONDS = 10.0
+_DETACHED = 0x08000200 if sys.platform == "win32" else 0  # no window, and a process group of its own
+
+
+class NewerKeeper(Exception):
+    """The root is kept by a later release, whose index this one can't read."""
+
+
+class Errand:
+    """One request, from posting it until it is granted."""
+
+    def __init__(self, root: str, desk: Desk, request: Request, daemon: bool) -> None:
+        self._root, self._desk, self._request = root, desk, request
+        self._starts = _STARTS if daemon else 0
+        _make_way(desk)
+        self._ask = desk.post(request)
+
+    def wait(self, give_up: Callable[[float], bool]) -> bool:
+        """True once granted. Now and then `give_up` is told the seconds waited so far."""
+        started, next_look = time.monotonic(), 0.0
+        try:
+            while not self._is_granted():
+                waited = time.monotonic() - started
+                if waited >= next_look:
+                    next_look = waited + 0.05
+                    if not self._desk.is_kept():
+                        self._provide_keeper()
+                        continue
+                    if give_up(waited):
+                        return False
+                time.sleep(min(0.01, 0.0002 + waited / 30))
+            return True
+        finally:
+            remove(self._ask)
+
+    def _is_granted(self) -> bool:
+        if os.path.exists(self._ask):
+            return False
+        if not os.path.exists(self._desk.built) or os.path.exists(self._ask + FAILED):
+            with suppress(FileNotFoundError), open(self._ask + FAILED, "rb") as file:
+                reason = file.read().decode(errors="replace")
+                remove(self._ask + FAILED)
+                raise ColdstartError(reason)
+            self._ask = self._desk.post(self._request)  # the state folder was emptied, our request with it
+            return False
+        return True
+
+    def _provide_keeper(self) -> None:
+        if self._starts:
+            self._starts = self._starts - 1 if start(self._root, self._desk) else 0
+        else:
+            from coldstart_py.keeper.service import serve_once
+
+            serve_once(self._root, self._desk)
+
+
+def _make_way(desk: Desk) -> None:
+    """A keeper of an earlier release gives way to this one."""
+    try:
+        with open(desk.lock, "rb") as lock:
+            if f'"version": "{VERSION}"'.encode() in (text := lock.read()) or not text:  # spares importing json
+                return
+    except OSError:
+        return
+    holder = desk.holder()
+    if desk.is_kept() and "version" in holder:
+        if _release(str(holder["version"])) < _release(VERSION):
+            stop(desk)
+        elif holder.get("format") != layout.VERSION:
+            raise NewerKeeper
+
+
+def _release(version: str) -> list[int]:
+    return [int(part) for part in version.split(".") if part.isdecimal()]
+
+
+def start(root: str, desk: Desk) -> bool:
+    """See to it that a keeper holds the lock. False if none can start here."""
+    import subprocess
+    import threading
+
+    desk.create()
+    deadline = time.monotonic() + _START_SECONDS
+    while (turn := locks.acquire(desk.starting)) is None:
+        if desk.is_kept() or time.monotonic() > deadline:
+            return desk.is_kept()
+        time.sleep(0.01)
+    try:
+        if desk.is_kept():
+            return True
+        process = subprocess.Popen(
+            [*own_python("coldstart_py"), "--daemon", "--root", root, "--cache-dir", desk.home],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            cwd=os.path.abspath(os.sep),
+            start_new_session=True,
+            creationflags=_DETACHED,
+        )
+        threading.Thread(target=process.wait, daemon=True).start()  # or a long-lived reader would collect zombies
+        while process.returncode is None and time.monotonic() < deadline:
+            time.sleep(0.01)
+            if desk.is_kept():
+                return True
+        return process.returncode is not None and process.returncode <= 0  # a killed one is worth another try
+    except OSError:
+        return False
+    finally:
+        os.close(turn)
+
+
+def stop(desk: Desk) -> bool:
+    """Returns whether a keeper was running."""
+    holder = desk.holder()
+    if not desk.is_kept() or holder.get("daemon") is False:
+        return False
+    for seconds, attempt in ((5.0, _ask_to_stop), (5.0, _kill)):
+        deadline = time.monotonic() + seconds
+        while time.monotonic() < deadline:
+            with suppress(OSError):
+                attempt(desk)  # again and again, since a keeper that is just starting clears old requests to stop
+            time.sleep(0.01)
+            now = desk.holder()
+            if not desk.is_kept() or (holder and now and now != holder):
+                remove(os.path.join(desk.asks, STOP))
+                return True
+    raise ColdstartError(f"the keeper of {holder.get('root')} won't stop; end process {holder.get('pid')} yourself")
+
+
+def _ask_to_stop(desk: Desk) -> None:
+    write_private(os.path.join(desk.asks, STOP), b"")
+
+
+def _kill(desk: Desk) -> None:
+    """Only where the system shows that the process has our lock open: an id alone may have passed to another."""
+    pid, lock = desk.holder().get("pid"), os.path.realpath(desk.lock)
+    if isinstance(pid, int) and any(os.readlink(each) == lock for each in os.scandir(f"/proc/{pid}/fd")):
+        os.kill(pid, 9)

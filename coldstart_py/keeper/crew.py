@@ -1,0 +1,130 @@
+"""Worker processes. Each exits the moment its input closes, so none outlives a keeper, however that one ends.
+
+`multiprocessing` can't promise this, runs the caller's `__main__` again, and doesn't say which job crashed a worker.
+"""
+
+import os
+import pickle
+import subprocess
+import sys
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from queue import SimpleQueue
+from typing import Any
+
+from coldstart_py.keeper.desk import own_python
+from coldstart_py.keeper.workshop import Site
+from coldstart_py.workspace.git import NO_WINDOW
+
+_ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1")
+_running: set[subprocess.Popen[bytes]] = set()
+
+
+class Crashed(Exception):
+    """A worker died in the middle of a job."""
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def dismiss_all() -> None:
+    for process in list(_running):
+        _end(process)
+
+
+def _end(process: subprocess.Popen[bytes]) -> None:
+    process.kill()
+    process.wait()
+    _running.discard(process)
+
+
+class Worker:
+    """A `Workshop` in another process, started on first use and again after a crash."""
+
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def run(self, job: str, items: Sequence[Any]) -> list[Any]:
+        if self._process is None:
+            self._process = subprocess.Popen(
+                own_python("coldstart_py.keeper.worker"),
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                env={**os.environ, **_ONE_THREAD},
+                creationflags=NO_WINDOW,
+            )
+            _running.add(self._process)
+        jobs, results = self._process.stdin, self._process.stdout
+        assert jobs and results
+        try:
+            pickle.dump((self._site, job, items), jobs)
+            jobs.flush()
+            result: list[Any] | Exception = pickle.load(results)
+        except (OSError, EOFError, ValueError, pickle.UnpicklingError):
+            self.close()
+            raise Crashed(f"a worker died in its {job} job") from None
+        if isinstance(result, Exception):
+            raise result
+        return result
+
+    def close(self) -> None:
+        if process := self._process:
+            self._process = None
+            _end(process)
+            for pipe in filter(None, (process.stdin, process.stdout)):
+                with suppress(OSError):
+                    pipe.close()
+
+
+class Crew:
+    def __init__(self, site: Site) -> None:
+        self._workers = [Worker(site) for _ in range(cores())]
+
+    def map(
+        self, job: str, items: Sequence[Any], batch: int, most: int, instead: Callable[[Any], Any] | None = None
+    ) -> Iterator[Any]:
+        """The job's results, in order. `instead` gives the result for an item that crashes a worker."""
+        idle: SimpleQueue[Worker] = SimpleQueue()
+        for worker in (hired := self._workers[:most]):
+            idle.put(worker)
+
+        def attempt(worker: Worker, some: Sequence[Any]) -> list[Any]:
+            try:
+                return worker.run(job, some)
+            except Crashed:
+                if len(some) > 1:
+                    return [result for item in some for result in attempt(worker, [item])]
+            try:  # once more, since something else may have killed the worker
+                return worker.run(job, some)
+            except Crashed:
+                if instead is None:
+                    raise
+                return [instead(some[0])]
+
+        def work(some: Sequence[Any]) -> list[Any]:
+            worker = idle.get()
+            try:
+                return attempt(worker, some)
+            finally:
+                idle.put(worker)
+
+        threads = ThreadPoolExecutor(len(hired))
+        ahead: deque[Future[list[Any]]] = deque()
+        try:
+            for start in range(0, len(items), batch):
+                ahead.append(threads.submit(work, items[start : start + batch]))
+                if len(ahead) > 16 * len(hired):
+                    yield from ahead.popleft().result()
+            while ahead:
+                yield from ahead.popleft().result()
+        finally:
+            threads.shutdown(cancel_futures=True)
+
+    def close(self) -> None:
+        for worker in self._workers:
+            worker.close()

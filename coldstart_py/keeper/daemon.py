@@ -1,0 +1,137 @@
+"""The keeper's process, from taking the lock to exit."""
+
+import ctypes
+import gc
+import logging
+import os
+import signal
+import sys
+import threading
+import time
+import warnings
+from contextlib import suppress
+from logging.handlers import RotatingFileHandler
+from typing import NoReturn
+
+from coldstart_py.keeper import crew
+from coldstart_py.keeper.desk import Desk
+from coldstart_py.keeper.inbox import Inbox
+from coldstart_py.keeper.journal import log
+from coldstart_py.keeper.service import Service
+from coldstart_py.keeper.tenure import Tenure, sweep
+from coldstart_py.keeper.watch import Watcher
+
+_UNUSED_SECONDS = 2 * 3600
+_HEARTBEAT = 3.0  # no event tells that the installation or a folder above the root has gone
+_LOOK_FOR_READERS = 0.05
+_RETRY_PARSES_AFTER = 60.0
+_GRACE = 0.5
+
+
+class Daemon:
+    def __init__(self, root: str, desk: Desk, tenure: Tenure) -> None:
+        self._root, self._desk, self._tenure = root, desk, tenure
+        self._inbox = Inbox()
+        self._ending: str | None = None
+
+    def run(self) -> NoReturn:
+        _log_to(self._desk.log)
+        log.info("keeping %s as process %d", self._root, os.getpid())
+        for number in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(number, lambda *_: threading.Thread(target=self._end, args=("it was signalled",)).start())
+        threading.Thread(target=self._heartbeat, daemon=True).start()
+        gc.freeze()
+        gc.set_threshold(50_000, 20, 20)
+        watcher = self._watcher()
+        service = Service(self._root, self._desk, self._tenure, watcher, self._inbox, patient=True)
+        try:
+            self._serve(service, watcher)
+        finally:
+            service.close()
+            self._exit()
+
+    def _serve(self, service: Service, watcher: Watcher) -> None:
+        unused_limit = float(os.environ.get("COLDSTART_IDLE_SECONDS") or _UNUSED_SECONDS)
+        service.round()
+        sweep(self._desk)
+        used, owes_retry, owes_tidying = time.time(), True, True
+        while not self._ending:
+            woken = self._inbox.wait(1.0 if owes_tidying and watcher.hears_readers else self._pause(watcher))
+            if self._ending:
+                return
+            if woken or (not watcher.hears_readers and self._desk.requests()):
+                owes_tidying = True
+                if service.round():
+                    used = time.time()
+            elif owes_tidying:
+                owes_tidying = False
+                _give_memory_back()
+            elif owes_retry and time.time() - used > _RETRY_PARSES_AFTER:
+                owes_retry = False
+                service.round(retry_parses=True)
+            if time.time() - used > unused_limit and not service.is_holding:
+                self._end("it has not been used for a long time")
+
+    @staticmethod
+    def _pause(watcher: Watcher) -> float:
+        return _HEARTBEAT if watcher.hears_readers else _LOOK_FOR_READERS
+
+    def _watcher(self) -> Watcher:
+        choice = os.environ.get("COLDSTART_WATCH")
+        watcher: Watcher
+        try:
+            if sys.platform == "linux" and choice != "recursive":
+                from coldstart_py.keeper.inotify import InotifyWatcher
+
+                watcher = InotifyWatcher(self._root, self._desk, self._inbox, self._check_life)
+            else:
+                from coldstart_py.keeper.observer import ObserverWatcher
+
+                watcher = ObserverWatcher(self._root, self._desk, self._inbox, self._check_life)
+        except OSError as error:
+            return Watcher(f"files can't be watched ({error.strerror or error})")
+        if choice == "off":
+            watcher.trouble = "COLDSTART_WATCH is off"
+        elif not watcher.hears_readers:
+            watcher.trouble = "the state folder's file system gives no events"
+        return watcher
+
+    def _heartbeat(self) -> None:
+        while True:
+            time.sleep(_HEARTBEAT)
+            self._check_life(False)
+
+    def _check_life(self, root_went: bool) -> None:
+        if reason := "its root is gone" if root_went else self._tenure.reason_to_end():
+            self._end(reason)
+
+    def _end(self, reason: str) -> None:
+        """An idle main thread closes the index in good order. A busy one is cut off, which the index bears."""
+        if self._ending is None:
+            self._ending = reason
+            self._inbox.wake()
+            threading.Timer(_GRACE, self._exit).start()
+
+    def _exit(self) -> NoReturn:
+        log.info("exiting: %s", self._ending, exc_info=self._ending is None)
+        crew.dismiss_all()
+        self._tenure.sign_off()
+        os._exit(0)
+
+
+def _log_to(file: str) -> None:
+    logging.raiseExceptions = False
+    warnings.simplefilter("ignore")
+    handler = RotatingFileHandler(
+        file, maxBytes=256 * 1024, backupCount=1, encoding="utf-8", errors="replace", delay=True
+    )
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
+
+
+def _give_memory_back() -> None:
+    gc.collect()
+    if sys.platform == "linux":
+        with suppress(AttributeError):  # only glibc keeps freed memory, and only glibc has this
+            ctypes.CDLL(None).malloc_trim(0)

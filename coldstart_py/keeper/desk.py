@@ -1,0 +1,112 @@
+"""The files in a root's state folder through which readers and the keeper deal with each other.
+
+A reader leaves a request in `asks/`. The keeper takes in every change made before that, then removes the request.
+Files need no socket, which the sandboxes of coding agents often forbid.
+"""
+
+import os
+import sys
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from coldstart_py.store import format as layout
+from coldstart_py.workspace import locks
+from coldstart_py.workspace.places import state_folder
+from coldstart_py.workspace.settings import UserSettings
+
+STOP = "stop"
+DRAFT, FAILED = ".draft", ".failed"
+
+
+class Request(NamedTuple):
+    user: UserSettings
+    whole: bool = False  # look at every file, and wait for the embeddings too
+    suspects: tuple[str, ...] = ()  # files that the reader found to differ from the index
+    damage: str | None = None  # what the reader could not read
+
+
+class Desk:
+    def __init__(self, folder: str) -> None:
+        self.folder = folder
+        self.home = os.path.dirname(os.path.dirname(folder))
+        self.lock = os.path.join(folder, "keeper.lock")
+        self.starting = os.path.join(folder, "starting.lock")
+        self.asks = os.path.join(folder, "asks")
+        self.built = os.path.join(folder, "built")  # there once a first build has ended
+        self.state = os.path.join(folder, "keeper-state.json")
+        self.repairs = os.path.join(folder, "repair.jsonl")
+        self.log = os.path.join(folder, "keeper.log")
+
+    @classmethod
+    def of(cls, home: str, root: str) -> "Desk":
+        return cls(state_folder(home, root))
+
+    def create(self) -> None:
+        for folder in (self.home, os.path.dirname(self.folder), self.folder, self.asks):
+            os.makedirs(folder, mode=0o700, exist_ok=True)
+
+    def is_kept(self) -> bool:
+        return locks.is_held(self.lock)
+
+    def holder(self) -> dict[str, Any]:
+        """The lock's pid, root and version. Empty in the moment before a new holder has written them."""
+        return read_json(self.lock)
+
+    def post(self, request: Request) -> str:
+        ask = os.path.join(self.asks, f"{os.getpid()}-{os.urandom(6).hex()}")
+        try:
+            write_private(ask + DRAFT, layout.pack(request))
+        except FileNotFoundError:
+            self.create()
+            write_private(ask + DRAFT, layout.pack(request))
+        os.replace(ask + DRAFT, ask)
+        return ask
+
+    def requests(self) -> dict[str, Request]:
+        found = {}
+        for name in os.listdir(self.asks):
+            if "." not in name and name != STOP:
+                ask = os.path.join(self.asks, name)
+                try:
+                    with open(ask, "rb") as file:
+                        user, *rest = layout.unpack(file.read())
+                    found[ask] = Request(UserSettings(*user), *rest)
+                except (OSError, layout.Damaged, TypeError, ValueError):  # withdrawn, or from another version
+                    self.refuse(ask, "the keeper could not read the request; run `coldstart restart`")
+        return found
+
+    def grant(self, ask: str) -> None:
+        remove(ask)
+
+    def refuse(self, ask: str, reason: str) -> None:
+        with suppress(OSError), open(ask, "r+b") as file:  # in place, which works on a full disk
+            file.write(layout.to_bytes(reason))
+            file.truncate()
+        with suppress(OSError):
+            os.replace(ask, ask + FAILED)
+
+
+def own_python(module: str) -> list[str]:
+    """-P keeps the working directory, which may be an untrusted repository, out of the module search path."""
+    return [sys.executable, "-P", "-m", module]
+
+
+def write_private(path: str, data: bytes) -> None:
+    with open(os.open(path, os.O_CREAT | os.O_WRONLY | os.O_TRUNC | getattr(os, "O_BINARY", 0), 0o600), "wb") as file:
+        file.write(data)
+
+
+def remove(path: str) -> None:
+    with suppress(OSError):
+        os.unlink(path)
+
+
+def read_json(path: str) -> dict[str, Any]:
+    import json
+
+    try:
+        with open(path, "rb") as file:
+            record = json.load(file)
+    except (OSError, ValueError):
+        return {}
+    return record if isinstance(record, dict) else {}

@@ -1,0 +1,50 @@
+"""What other threads tell the keeper's main thread."""
+
+import threading
+import time
+
+_QUIET = 0.05  # with nobody asking, a burst of saves becomes one patch
+_LONGEST_BURST = 1.0
+
+
+class Inbox:
+    def __init__(self) -> None:
+        self._news = threading.Condition()
+        self._dirty: set[str] = set()
+        self._urgent = False
+        self._last_change = 0.0
+
+    def changed(self, path: str) -> None:
+        with self._news:
+            self._last_change = time.monotonic()
+            if not self._dirty:
+                self._news.notify()
+            self._dirty.add(path)
+
+    def wake(self) -> None:
+        with self._news:
+            self._urgent = True
+            self._news.notify()
+
+    def wait(self, seconds: float) -> bool:
+        """Until there is a reason to work, which it says, or the time is up."""
+        with self._news:
+            woken = self._news.wait_for(lambda: self._urgent or bool(self._dirty), seconds)
+            deadline = time.monotonic() + _LONGEST_BURST
+            while woken and not self._urgent:
+                if (left := min(deadline, self._last_change + _QUIET) - time.monotonic()) <= 0:
+                    break
+                self._news.wait(left)
+            self._urgent = False
+            return woken
+
+    def take(self) -> set[str]:
+        with self._news:
+            dirty, self._dirty = self._dirty, set()
+            return dirty
+
+    def holds(self, path: str) -> bool:
+        with self._news:
+            while path and path not in self._dirty:
+                path = path.rpartition("/")[0]
+            return path in self._dirty

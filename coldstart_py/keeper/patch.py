@@ -1,0 +1,136 @@
+"""The one way to change the index. A build is a patch of every file."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
+from itertools import islice
+from typing import Any, NamedTuple
+
+from coldstart_py.embeddings import backends
+from coldstart_py.graph.linker import changed_reads
+from coldstart_py.keeper.chronicle import History
+from coldstart_py.keeper.crew import Crew
+from coldstart_py.keeper.journal import Journal
+from coldstart_py.keeper.workshop import Reading, Site, Workshop
+from coldstart_py.store import format as layout
+from coldstart_py.store.database import Database
+from coldstart_py.store.format import File
+from coldstart_py.store.rows import FileRows
+from coldstart_py.store.writer import Writer
+
+_AT_ONCE = 1 << layout.BLOCK_BITS  # files held in memory before they are written
+
+
+class _Job(NamedTuple):
+    doing: str
+    worth_workers: int  # files; fewer are done sooner than a worker starts
+    batch: int
+    most_workers: int
+
+
+_JOBS = {
+    "read": _Job("parsing", 48, 24, 32),
+    "link": _Job("linking", 200, 64, 4),  # each linker comes to hold much of the graph, so more would cost memory
+    "embed": _Job("embedding", 400, 64, 4),
+}
+
+
+class Difference(NamedTuple):
+    """How the tree may differ from the index."""
+
+    suspects: dict[str, File | None]  # with what the index has for each
+    gone: list[File]
+
+
+class Patch:
+    """Readers see a small patch all at once. A large one is committed in parts, marked as not yet settled."""
+
+    def __init__(self, database: Database, site: Site, journal: Journal, isolate: bool) -> None:
+        """With `isolate`, even a few files are parsed in a worker, where a crashing grammar can't end the keeper."""
+        self._database, self._site, self._journal, self._isolate = database, site, journal, isolate
+        self._writer = Writer(database.connection)
+        self._workshop = Workshop(site, self._writer.index)
+        self._crew = Crew(site)
+        self.touched: list[int] = []
+        self.removed = self.linked = 0
+
+    def apply(self, difference: Difference, history: Future[History] | None, embed: bool, meta: dict[str, Any]) -> None:
+        writer = self._writer
+        try:
+            with self._database.transaction():
+                self._read(difference)
+                for part in self._parts("link", writer.waiting(layout.LINK)):
+                    writer.put_links(part)
+                    self.linked += len(part)
+                if embed:
+                    writer.use_model(backends.identity(self._site.user))
+                    for part in self._parts("embed", writer.waiting(layout.EMBED)):
+                        writer.put_vectors(part)
+                if history:
+                    past = history.result()
+                    writer.put_history(past.log, past.changes, past.terms)
+                    meta = meta | {"history": past.version, "history_gap": past.gap}
+                for key, value in (meta | {"built": True, "settled": True}).items():
+                    writer.set_meta(key, value)
+        finally:
+            self._crew.close()
+
+    def _read(self, difference: Difference) -> None:
+        known, spellings = difference.suspects, dict[int, str]()
+        self._replace([], difference.gone, spellings)
+        files = [(path, file.digest if file else None) for path, file in sorted(known.items())]
+        readings: list[Reading]
+        for readings in self._parts("read", files, _crashed_on):
+            stamps, gone = {}, []
+            for reading in readings:
+                spellings.update(reading.spellings or {})
+                if (old := known[reading.path]) and not reading.changed:
+                    if reading.stamp is None:
+                        gone.append(old)
+                    else:
+                        stamps[old.id] = reading.stamp
+            self._writer.restamp(stamps)
+            self._replace([reading.changed for reading in readings if reading.changed], gone, spellings)
+
+    def _replace(self, changed: list[FileRows], gone: list[File], spellings: dict[int, str]) -> None:
+        if not changed and not gone:
+            return
+        writer, index = self._writer, self._writer.index
+        if writer.has_links():
+            reads: set[int] = set()
+            for path, new in [(f.path, None) for f in gone] + [(rows.path, rows.interface()) for rows in changed]:
+                file = index.file(path)
+                old = index.interface(file.id) if file and not file.skipped else None
+                if old != new:
+                    reads |= changed_reads(path, old, new)
+            writer.relink_readers_of(reads)
+        self.touched += writer.put_files(changed, gone, spellings)
+        self.removed += len(gone)
+
+    def _parts(
+        self, name: str, items: Sequence[Any], instead: Callable[[Any], Any] | None = None
+    ) -> Iterator[list[Any]]:
+        job = _JOBS[name]
+        if len(items) < job.worth_workers and not (self._isolate and instead):
+            if items:
+                yield getattr(self._workshop, name)(items)
+            return
+        if name != "read":
+            self._commit_part()  # workers see only what is committed
+        results = self._counted(job, len(items), self._crew.map(name, items, job.batch, job.most_workers, instead))
+        while part := list(islice(results, _AT_ONCE)):
+            yield part
+            if len(part) == _AT_ONCE:
+                self._commit_part()
+
+    def _counted(self, job: _Job, total: int, results: Iterator[Any]) -> Iterator[Any]:
+        for done, result in enumerate(results):
+            self._journal.progress(job.doing, done, total)
+            yield result
+
+    def _commit_part(self) -> None:
+        self._writer.set_meta("settled", False)
+        self._database.commit_part()
+
+
+def _crashed_on(file: tuple[str, int | None]) -> Reading:
+    return Reading(file[0], 0, FileRows(file[0], 0, 0, "it crashes the parser"))

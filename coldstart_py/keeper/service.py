@@ -1,0 +1,123 @@
+"""One round of a keeper's work: read the requests, catch up with the tree, grant them."""
+
+import errno
+import os
+import sqlite3
+from contextlib import suppress
+
+from coldstart_py.errors import ColdstartError
+from coldstart_py.keeper.desk import Desk, Request
+from coldstart_py.keeper.embedder import Embedder
+from coldstart_py.keeper.inbox import Inbox
+from coldstart_py.keeper.indexer import EVERYTHING, Indexer
+from coldstart_py.keeper.journal import Journal, log
+from coldstart_py.keeper.tenure import Tenure
+from coldstart_py.keeper.watch import Watcher
+from coldstart_py.workspace.settings import UserSettings, load_user
+
+
+class Service:
+    def __init__(self, root: str, desk: Desk, tenure: Tenure, watcher: Watcher, inbox: Inbox, patient: bool) -> None:
+        """One that is not `patient` starts slow embedding work only for a request that waits for it."""
+        self._root, self._desk, self._tenure, self._watcher, self._inbox = root, desk, tenure, watcher, inbox
+        self._patient = patient
+        self.journal = Journal(desk, root)
+        self._parts: tuple[Indexer, Embedder] | None = None
+        self._held: set[str] = set()  # requests that wait for the embeddings
+        self._losses = 0
+
+    def _open(self) -> tuple[Indexer, Embedder]:
+        if self._parts is None:
+            indexer = Indexer(self._root, self._desk, self.journal, self._watcher, self._tenure.follows_a_crash)
+            indexer.user = UserSettings(embeddings="off")
+            with suppress(ColdstartError):
+                indexer.user = load_user()
+            self._parts = indexer, Embedder(indexer, self.journal, self._inbox.wake)
+        return self._parts
+
+    def round(self, retry_parses: bool = False) -> bool:
+        """Returns whether any reader was asking."""
+        requests: dict[str, Request] = {}
+        try:
+            requests = self._desk.requests()
+            self._held &= requests.keys()
+            self._serve({ask: each for ask, each in requests.items() if ask not in self._held}, retry_parses)
+            self.journal.note(error=None)
+        except Exception as error:
+            log.exception("the round failed")
+            self.journal.note(error=(reason := explain(error, self._desk)), progress=None)
+            for ask in requests:
+                self._desk.refuse(ask, reason)
+            self._held.clear()
+        return bool(requests)
+
+    def _serve(self, requests: dict[str, Request], retry_parses: bool) -> None:
+        indexer, embedder = self._open()
+        whole = {ask for ask, request in requests.items() if request.whole}
+        for request in requests.values():
+            if request.user.embeddings != "off" or whole:  # one reader that does without takes nothing from the others
+                indexer.user = request.user
+        unsure = bool(requests) and (bool(whole) or not self._watcher.has_seen_all())
+        dirty = self._inbox.take() | {path for request in requests.values() for path in request.suspects}
+        damage = next((request.damage for request in requests.values() if request.damage), None)
+        indexer.catch_up(dirty | {EVERYTHING} if unsure else dirty, damage, retry_parses or bool(whole))
+        self._note_watcher()
+        self._held |= whole
+        if not self._held:
+            self.journal.flush()
+        for ask in requests.keys() - whole:
+            self._desk.grant(ask)
+
+        if (self._patient or self._held) and embedder.tend(retry=bool(whole)) and self._held:
+            indexer.catch_up(self._inbox.take())  # with a table that has just been prepared
+            indexer.database.checkpoint()
+            self.journal.flush()
+            while self._held:
+                self._desk.grant(self._held.pop())
+        indexer.database.trim()
+        self._audit(indexer)
+
+    def _note_watcher(self) -> None:
+        self.journal.note(watcher=self._watcher.trouble)
+        if self._watcher.losses != self._losses:
+            self._losses = self._watcher.losses
+            self.journal.repair("file events were lost", "reconcile")
+
+    def _audit(self, indexer: Indexer) -> None:
+        if differing := indexer.audit():
+            # A change whose event is still on its way was not missed.
+            if self._watcher.has_seen_all() and (missed := [p for p in differing if not self._inbox.holds(p)]):
+                self.journal.repair(f"the audit found a missed change in {missed[0]}", "reconcile")
+            self._inbox.changed(EVERYTHING if len(differing) > 1 else differing[0])
+
+    @property
+    def is_holding(self) -> bool:
+        return bool(self._held)
+
+    def close(self) -> None:
+        if self._parts:
+            with suppress(sqlite3.Error):
+                self._parts[0].database.close()
+
+
+def explain(error: BaseException, desk: Desk) -> str:
+    no_room = getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    if no_room or str(getattr(error, "sqlite_errorname", "")).startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+        return f"can't write the index in {desk.folder} ({error}): the disk may be full; free some space and ask again"
+    details = f"; details are in {desk.log}" if os.path.exists(desk.log) else ""
+    return f"indexing failed ({type(error).__name__}: {error}){details}"
+
+
+def serve_once(root: str, desk: Desk) -> None:
+    """Be the keeper in this process, for the requests that are waiting. Does nothing if there is a keeper."""
+    if tenure := Tenure.take(root, desk, is_daemon=False):
+        inbox = Inbox()
+        service = Service(root, desk, tenure, Watcher("no keeper was running"), inbox, patient=False)
+        try:
+            service.round()
+            while service.is_holding:
+                inbox.wait(0.2)
+                service.round()
+        finally:
+            service.close()
+            tenure.release()

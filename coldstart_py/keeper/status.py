@@ -1,0 +1,56 @@
+"""What the state folder tells of each root, read without waking or starting a keeper."""
+
+import json
+import os
+import sqlite3
+from contextlib import closing, suppress
+from typing import Any
+
+from coldstart_py.keeper.desk import Desk, read_json
+from coldstart_py.store.format import Damaged
+from coldstart_py.store.index import Index
+from coldstart_py.workspace.git import small_file
+
+EVENTS = ("reconcile", "patch", "rebuild", "save")
+
+
+def status_of(desk: Desk) -> dict[str, Any] | None:
+    """None for a folder that no keeper has written to."""
+    state, holder = read_json(desk.state), desk.holder() if desk.is_kept() else {}
+    if not isinstance(root := state.get("root") or holder.get("root"), str):
+        return None
+    record: dict[str, Any] = {
+        "root": root,
+        "running": bool(holder),
+        "pid": holder.get("pid"),
+        "version": holder.get("version"),
+        "cache": desk.folder,
+        "bytes": size_of(desk),
+        "files": 0,
+        "progress": state.get("progress") if holder else None,
+        "watcherFallback": state.get("watcher") if holder else None,
+        "error": state.get("error"),
+        "notices": [],
+        **{"last" + event.title(): state.get(event) for event in EVENTS},
+        "repairs": [],
+        "skipped": [],
+    }
+    for line in small_file(desk.repairs).splitlines():
+        with suppress(ValueError):
+            record["repairs"].append(json.loads(line))
+    with suppress(sqlite3.Error, Damaged), closing(Index.snapshot(desk.folder)) as index:
+        record["files"] = index.meta("files", 0)
+        record["notices"] = [gap for gap in (index.meta("history_gap"), *index.meta("absent", [])) if gap]
+        record["skipped"] = [{"path": file.path, "reason": file.skipped} for file in index.skipped_files()]
+    if failure := state.get("embeddings"):
+        record["notices"].append(f"embeddings are unavailable: {failure.get('error')}")
+    return record
+
+
+def size_of(desk: Desk) -> int:
+    total = 0
+    with suppress(OSError):
+        for entry in os.scandir(desk.folder):
+            with suppress(OSError):
+                total += entry.stat().st_size if entry.is_file() else 0
+    return total

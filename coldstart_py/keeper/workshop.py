@@ -1,0 +1,108 @@
+"""The jobs of a patch. Each takes plain values and gives rows, so it can run in the keeper or in a worker."""
+
+from collections.abc import Sequence
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from coldstart_py.embeddings import backends
+from coldstart_py.embeddings.passages import passages
+from coldstart_py.graph.linker import Linker
+from coldstart_py.keeper.profiling import Profiler
+from coldstart_py.languages.extract import extract
+from coldstart_py.languages.table import family_of, is_code
+from coldstart_py.store import rows
+from coldstart_py.store.format import database_file
+from coldstart_py.store.index import Index, connect_read_only
+from coldstart_py.workspace import text
+from coldstart_py.workspace.roles import role_of
+from coldstart_py.workspace.settings import UserSettings
+
+
+class Site(NamedTuple):
+    """All that a worker has to be told."""
+
+    root: str
+    folder: str
+    max_file_size: int
+    user: UserSettings
+    parse_seconds: float = 5.0
+
+
+class Reading(NamedTuple):
+    path: str
+    stamp: int | None  # None if the file is gone
+    changed: rows.FileRows | None = None
+    spellings: dict[int, str] | None = None
+
+
+class Workshop:
+    """Lives for one patch, since what it remembers holds only while the index stands still."""
+
+    def __init__(self, site: Site, index: Index | None = None) -> None:
+        self._site = site
+        self._index = index or Index(connect_read_only(database_file(site.folder)))
+        self._id_of = cache(self._look_up)
+
+    def _look_up(self, path: str) -> int | None:
+        file = self._index.file(path)
+        return file.id if file and not file.skipped else None
+
+    @cached_property
+    def _profiler(self) -> Profiler:
+        return Profiler()
+
+    @cached_property
+    def _linker(self) -> Linker:
+        self.__dict__.pop("_profiler", None)  # all reading is done, and its memory is better used here
+        return Linker(self._index)
+
+    @cached_property
+    def _backend(self) -> backends.Backend:
+        self.__dict__.pop("_linker", None)
+        return backends.open_backend(self._site.user)
+
+    def read(self, files: Sequence[tuple[str, int | None]]) -> list[Reading]:
+        """For each path, and the digest that the index has for it."""
+        return [self._read(*file) for file in files]
+
+    def _read(self, path: str, known: int | None) -> Reading:
+        content = text.read(self._site.root, path, self._site.max_file_size)
+        if content is None or content.digest == known:
+            return Reading(path, content.stamp if content else None)
+        if content.skipped:
+            return Reading(path, content.stamp, rows.FileRows(path, content.digest, content.stamp, content.skipped))
+        facts = extract(path, content.text, self._site.parse_seconds)
+        role = role_of(path, content.text, is_code(facts.language))
+        changed = rows.file_rows(path, content, facts, role, *self._profiler.profile(path, content.text, facts, role))
+        spellings, self._profiler.spellings = self._profiler.spellings, {}
+        return Reading(path, content.stamp, changed, spellings)
+
+    def link(self, ids: Sequence[int]) -> list[rows.LinkRows]:
+        index, linked = self._index, []
+        for file in map(index.file_by_id, ids):
+            links = self._linker.link(file.path, index.interface(file.id)[0], index.sites(file.id))
+            symbols = index.card(file.id).symbols
+            linked.append(rows.link_rows(file, family_of(file.language), symbols, links, self._id_of))
+        return linked
+
+    def embed(self, ids: Sequence[int]) -> list[rows.VectorRows]:
+        """Leaves out a file that has changed since it was indexed: the patch that follows asks for it again."""
+        embedded = []
+        for file_id in ids:
+            with self._index.still():
+                for file in self._index.files_with_ids([file_id]):
+                    content = text.read(self._site.root, file.path, self._site.max_file_size)
+                    if content and content.digest == file.digest and not file.skipped:
+                        symbols, kinds = self._index.card(file_id).symbols, self._index.profile(file_id).line_kinds
+                        embedded.append((file, passages(file.path, content.text, symbols, kinds)))
+        return [
+            rows.vector_rows(file, self._backend.signs([each for _, each in parts]), [line for line, _ in parts])
+            for file, parts in embedded
+        ]
+
+    def prepare(self, models: Sequence[str]) -> list[None]:
+        from coldstart_py.embeddings.prepare import prepare
+
+        for model in models:
+            prepare(model)
+        return []
