@@ -1,0 +1,143 @@
+"""Who refers to one file's symbols, and what they refer to in turn."""
+
+import posixpath
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from coldstart_py.graph.links import CALL, EXTENDS, OVERRIDES, POSSIBLE
+from coldstart_py.languages.facts import Symbol, label_of
+from coldstart_py.languages.table import family_of
+from coldstart_py.store.format import LOOSE_CALLS, Edge, File, References, loose_term
+from coldstart_py.store.index import Index
+from coldstart_py.workspace.roles import SOURCE
+
+if TYPE_CHECKING:
+    from coldstart_py.records import Caller, Relative
+
+
+class Site(NamedTuple):
+    """One reference. Sorted, these put source before tests, and the file's own last."""
+
+    order: int
+    path: str
+    line: int
+    file_id: int
+    inside: int  # the place, in that file's card, of the symbol around it; -1 for none
+
+
+def triples(numbers: list[int]) -> Iterator[tuple[int, int, int]]:
+    return zip(numbers[::3], numbers[1::3], numbers[2::3], strict=True)
+
+
+class Neighbourhood:
+    """The edges at one file. Other files' cards are read only for what an answer names."""
+
+    def __init__(self, index: Index, file: File) -> None:
+        self._index, self.file = index, file
+        self.card = cache(index.card)
+        self._outgoing = cache(index.outgoing)
+        self._references_into = cache(self._gather)
+        self.own = self._outgoing(file.id)
+        self.inward, self.outward = index.edges_into(file.id), index.edges_from(file.id)
+        # For each of this file's symbols, by its place in the card: (role, line, the target's id, path and key).
+        self._mentions: dict[int, list[tuple[int, int, int, str, str]]] = {}
+        targets = [(edge.id, edge.path, edge.references()) for edge in self.outward]
+        for target, path, references in [*targets, (file.id, file.path, self.own.own)]:
+            for key, numbers in references.items():
+                for role, line, inside in triples(numbers):
+                    self._mentions.setdefault(inside, []).append((role, line, target, path, key))
+
+    def _gather(self, file_id: int) -> dict[str, list[tuple[Edge, list[int]]]]:
+        file = self.file if file_id == self.file.id else self._index.file_by_id(file_id)
+        edges = self.inward if file is self.file else self._index.edges_into(file_id)
+        sources: list[tuple[Edge, References]] = [(edge, edge.references()) for edge in edges]
+        sources.append((Edge(file.id, file.path, file.role, None, b""), self._outgoing(file_id).own))
+        by_key: dict[str, list[tuple[Edge, list[int]]]] = {}
+        for edge, references in sources:
+            for key, numbers in references.items():
+                by_key.setdefault(key, []).append((edge, numbers))
+        return by_key
+
+    def _order(self, file_id: int, role: int) -> int:
+        return 2 if file_id == self.file.id else int(role != SOURCE)
+
+    def sites(self, key: str, roles: Sequence[int], file_id: int | None = None) -> list[Site]:
+        """The references of these roles to a symbol of this file, or of another."""
+        return sorted(
+            {
+                Site(self._order(edge.id, edge.role), edge.path, numbers[at + 1], edge.id, numbers[at + 2])
+                for edge, numbers in self._references_into(self.file.id if file_id is None else file_id).get(key, ())
+                for at in range(0, len(numbers), 3)
+                if numbers[at] in roles
+            }
+        )
+
+    def possible_sites(self, place: int, symbol: Symbol) -> list[Site]:
+        """Calls that may arrive here through a method that this one overrides, or that have a few targets."""
+        found = set(self.sites(symbol.key, (POSSIBLE,)))
+        for role, _, target, _, key in self._mentions.get(place, ()):
+            if role == OVERRIDES:
+                through = self.sites(key, (CALL, POSSIBLE), target)
+                found.update(site for site in through if (site.file_id, site.inside) != (self.file.id, place))
+        return sorted(found)
+
+    def loose_counts(self, symbol: Symbol) -> dict[int, int]:
+        """For each file, how many calls it makes to a method of this name on a receiver of unknown type."""
+        if symbol.kind != "method" or symbol.overload:
+            return {}
+        counts = self._index.weights(loose_term(family_of(self.file.language), symbol.name), LOOSE_CALLS)
+        if symbol.exported or not counts:
+            return counts
+        folder = posixpath.dirname(self.file.path)
+        files = self._index.files_with_ids(counts)
+        return {file.id: counts[file.id] for file in files if posixpath.dirname(file.path) == folder}
+
+    def loose_sites(self, symbol: Symbol, counts: dict[int, int]) -> Iterator[Site]:
+        """Those in files that use this one first, since their receivers are the likeliest to be of its types."""
+        users = {edge.id for edge in self.inward}
+        files = self._index.files_with_ids(counts)
+        for file in sorted(files, key=lambda f: (f.id == self.file.id, f.id not in users, f.role != SOURCE)):
+            numbers = self._outgoing(file.id).loose.get(symbol.name, [])
+            for line, inside in zip(numbers[::2], numbers[1::2], strict=True):
+                yield Site(self._order(file.id, file.role), file.path, line, file.id, inside)
+
+    def symbol_at(self, site: Site) -> Symbol | None:
+        symbols = self.card(site.file_id).symbols if site.inside >= 0 else []
+        return symbols[site.inside] if 0 <= site.inside < len(symbols) else None
+
+    def caller(self, site: Site, resolved: bool, named: bool) -> "Caller":
+        symbol = self.symbol_at(site) if named else None
+        return {
+            "path": site.path,
+            "line": site.line,
+            "symbol": symbol.label if symbol else None,
+            "confidence": "resolved" if resolved else "possible",
+        }
+
+    def _declared(self, file_id: int, path: str, key: str) -> "Relative":
+        line = next((symbol.line for symbol in self.card(file_id).symbols if symbol.key == key), None)
+        return {"name": label_of(key), "path": path, "line": line}
+
+    def bases(self, place: int, symbol: Symbol) -> list["Relative"]:
+        ours = [mention[1:] for mention in self._mentions.get(place, ()) if mention[0] == EXTENDS]
+        ours.sort(key=lambda mention: (mention[0], mention[2]))
+        others: list[Relative] = [
+            {"name": name, "path": None, "line": None} for key, name in self.own.external_bases if key == symbol.key
+        ]
+        return [self._declared(*target) for target in dict.fromkeys(mention[1:] for mention in ours)] + others
+
+    def heirs(self, symbol: Symbol) -> list["Relative"]:
+        """The types that extend a type, or the methods that override a method."""
+        found = ((site, self.symbol_at(site)) for site in self.sites(symbol.key, (EXTENDS, OVERRIDES)))
+        unique = dict.fromkeys((heir.label, site.path, heir.line) for site, heir in found if heir)
+        return [{"name": name, "path": path, "line": line} for name, path, line in unique]
+
+    def callees(self, symbol: Symbol) -> list["Relative"]:
+        calls = sorted(
+            (line, path, key, target)
+            for mentions in self._mentions.values()
+            for role, line, target, path, key in mentions
+            if role == CALL and symbol.start_line <= line <= symbol.end_line
+        )
+        return [self._declared(*each) for each in dict.fromkeys((target, path, key) for _, path, key, target in calls)]

@@ -1,0 +1,106 @@
+"""From what a user typed to the one file that they mean."""
+
+import os
+import re
+
+from coldstart_py.errors import UsageError
+from coldstart_py.query.reader import Place, Reader
+from coldstart_py.store.format import File
+from coldstart_py.workspace.text import stamp_of
+
+_LISTED = 8
+_NOT_COUNTED = "ignored by git or excluded in .coldstart.toml (`include` there adds it)"
+
+
+def locate(reader: Reader, typed: str) -> tuple[File, int | None]:
+    """The file of `PATH[:LINE]`, and the line. A file that exists but is not in the index comes back as skipped."""
+    if not typed.strip() or "\0" in typed:
+        raise UsageError("give the path of a file, as in: coldstart gs src/app.py")
+    readings: list[tuple[str, int | None]] = [(typed, None)]
+    if numbered := re.fullmatch(r"(?s)(.+?):(\d{1,9})(?:[:-]\d+)?:?", typed):
+        readings.append((numbered[1], int(numbered[2])))
+    if "\\" in typed:  # another system's separators, or a name as our own text output escapes it
+        readings += [(spell(path), line) for path, line in readings for spell in (_unescape, _forward)]
+    for lookup in (_exactly, _by_ending):
+        for path, line in readings:
+            if file := lookup(reader, path):
+                return file, line
+    raise UsageError(_why_not(reader, _forward(numbered[1] if numbered else typed)))
+
+
+def _forward(path: str) -> str:
+    return path.replace("\\", "/")
+
+
+def _unescape(path: str) -> str:
+    def character(escape: re.Match[str]) -> str:
+        if escape[0][1] in "nrt":
+            return {"n": "\n", "r": "\r", "t": "\t"}[escape[0][1]]
+        code = int(escape[0][2:], 16)
+        return chr(0xDC00 + code if escape[0][1] == "x" and code > 127 else code or 32)
+
+    return re.sub(r"\\(?:[nrt]|x[0-9a-f]{2}|u[0-9a-f]{4})", character, path)
+
+
+def inside_root(place: Place, path: str) -> list[str]:
+    """The path relative to the root: taken from the working directory, then from the root, with links followed."""
+    inside, prefix = [], os.path.join(place.root, "")
+    for base in (place.cwd, place.root):
+        try:
+            full = os.path.realpath(os.path.join(base, path))
+        except (OSError, ValueError):
+            continue
+        if os.path.join(full, "").startswith(prefix):
+            inside.append(full[len(prefix) :].replace(os.sep, "/"))
+    return inside
+
+
+def _exactly(reader: Reader, path: str) -> File | None:
+    for inside in inside_root(reader.place, path):
+        if file := reader.index.file(inside):
+            return file
+        full = os.path.join(reader.place.root, inside)
+        if os.path.lexists(full) and not os.path.isdir(full):
+            # Where the file system ignores case, the index has it under its true spelling.
+            for twin in reader.index.files_named(inside):
+                if twin.path.lower() == inside.lower() and twin.stamp == stamp_of(os.lstat(full)):
+                    return twin
+            return File(-1, inside, "text", 0, _NOT_COUNTED, 0, 0)
+    # A link that leads out of the root is listed as a skipped file.
+    for base in (reader.place.cwd, reader.place.root):
+        full, prefix = os.path.normpath(os.path.join(base, path)), os.path.join(reader.place.root, "")
+        if full.startswith(prefix) and (file := reader.index.file(full[len(prefix) :].replace(os.sep, "/"))):
+            return file
+    return None
+
+
+def _by_ending(reader: Reader, path: str) -> File | None:
+    ending = "/" + path.removeprefix("./")
+    files = [file for file in reader.index.files_named(path) if ("/" + file.path).endswith(ending)]
+    if len(files) > 1:
+        raise UsageError(f"{len(files)} files end in {path}; name one:" + _listing([file.path for file in files]))
+    return files[0] if files else None
+
+
+def _listing(paths: list[str]) -> str:
+    shown = [path.replace("\n", "\\n") for path in paths[:_LISTED]]
+    return "".join(f"\n  {line}" for line in shown + [f"and {len(paths) - _LISTED} more"] * (len(paths) > _LISTED))
+
+
+def _why_not(reader: Reader, path: str) -> str:
+    inside = inside_root(reader.place, path)
+    for folder in inside:
+        if os.path.isdir(os.path.join(reader.place.root, folder)):
+            below = sorted((file.path for file in reader.index.files_at(folder)), key=lambda each: each.count("/"))
+            return f"{path} is a folder; name one of its files:" + _listing(below)
+    if not inside:
+        return f"{path} is outside the root {reader.place.root}; name another root with --root"
+    from rapidfuzz import fuzz, process
+
+    paths, depth = sorted(filter(None, reader.index.catalog.paths)), path.strip("/").count("/") + 1
+    endings = ["/".join(each.split("/")[-depth:]).lower() for each in paths]
+    near = process.extract(path.lower()[-300:], endings, scorer=fuzz.ratio, limit=5, score_cutoff=72)
+    close = [paths[place] for _, score, place in near if score > near[0][1] - 8]
+    if close := list(dict.fromkeys([file.path for file in reader.index.files_named(path)][:5] + close)):
+        return f"no file {path}; did you mean:" + _listing(close)
+    return f"no file {path} in {reader.place.root}; `coldstart find` searches by name"

@@ -1,0 +1,1 @@
+"""The named signals of `find`, and their weighted sum."""

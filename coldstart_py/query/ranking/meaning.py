@@ -1,0 +1,80 @@
+"""The embedding channel: how close files and their symbols are to a query in meaning."""
+
+from collections.abc import Sequence
+
+from coldstart_py import words
+from coldstart_py.embeddings import backends
+from coldstart_py.embeddings.scan import Probe
+from coldstart_py.embeddings.static import Static
+from coldstart_py.query.ranking.terms import Question, Variant
+from coldstart_py.query.reader import Reader
+from coldstart_py.store.format import EMBED
+
+_RELATED = 4
+_WIDENED_TERMS = 10
+
+
+def why_incomplete(reader: Reader) -> str | None:
+    """The notice for vectors that are missing, in whole or in part."""
+    user, index = reader.place.user, reader.index
+    model = backends.identity(user)
+    if user.embeddings == "off" or (index.meta("model") == model and not index.is_waiting(EMBED)):
+        return None
+    from coldstart_py.keeper.desk import Desk, read_json
+
+    failure = read_json(Desk.of(reader.place.home, reader.place.root).state).get("embeddings") or {}
+    if failure.get("model") == model:
+        return f"embeddings are unavailable: {failure.get('error')}"
+    if index.meta("model") == model:
+        return "embeddings are incomplete: some files wait for theirs (`coldstart index` waits for all)"
+    return "embeddings are unavailable: the model is not ready yet (`coldstart index` waits for it)"
+
+
+class Meaning:
+    def __init__(self, reader: Reader, backend: backends.Backend, text: str) -> None:
+        self._index, self._backend = reader.index, backend
+        self._probe = Probe(backend.vector(text))
+        self.agreements = self._probe.agreements(self._index.sketches(self._probe.width))  # by file id
+
+    @classmethod
+    def of(cls, reader: Reader, text: str) -> "Meaning | None":
+        """None, with a notice, where the channel can't be used."""
+        user = reader.place.user
+        if notice := why_incomplete(reader):
+            reader.notice(notice)
+        if reader.index.meta("model") != backends.identity(user):
+            return None
+        try:
+            return cls(reader, backends.open_backend(user), text)
+        except backends.Unavailable as error:
+            if notice in reader.notices:
+                reader.notices.remove(notice)
+            reader.notice(f"embeddings are unavailable: {error}")
+            return None
+
+    def of_file(self, file_id: int) -> float:
+        return self._probe.cosine(self.agreements[file_id])
+
+    def of_passages(self, ids: Sequence[int]) -> dict[int, list[tuple[float, int]]]:
+        """For each file that has vectors, its passages' cosines and lines, the closest first."""
+        vectors = {file_id: self._index.vectors(file_id) for file_id in ids}
+        cosines = map(self._probe.cosine, self._probe.agreements(b"".join(bits for bits, _ in vectors.values())))
+        found = {}
+        for file_id, (_, lines) in vectors.items():
+            if scored := [(cosine, line) for line, cosine in zip(lines, cosines, strict=False)]:
+                found[file_id] = sorted(scored[1:] or scored, reverse=True)
+        return found
+
+    def is_english(self, word: str) -> bool:
+        return isinstance(self._backend, Static) and len(self._backend.table.pieces(word)) == 1
+
+    def add_related_words(self, question: Question) -> None:
+        if not isinstance(self._backend, Static):
+            return
+        taken = {term.stem for term in question.terms}
+        for term in question.terms[:_WIDENED_TERMS]:
+            for word, cosine in self._backend.table.neighbours(term.word):
+                stem = question.splitter.stem(word)
+                is_new = stem not in taken and word not in words.STOP_WORDS and len(term.related) < _RELATED
+                if is_new and (postings := self._index.postings(words.term_id(stem))):
+                    term.related.append(Variant(word, words.term_id(stem), cosine, postings))

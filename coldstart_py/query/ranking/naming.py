@@ -1,0 +1,111 @@
+"""The signals of names: the file's own, its folders', and those of the symbols that it declares."""
+
+import math
+from functools import cache
+
+from coldstart_py import words
+from coldstart_py.languages.facts import KINDS
+from coldstart_py.query.ranking.terms import Question, Term
+from coldstart_py.store.profile import Profile
+
+_TYPES = frozenset(KINDS.index(kind) for kind in ("class", "interface", "enum", "type", "module"))
+_MINOR = frozenset(KINDS.index(kind) for kind in ("variable", "property", "key", "heading"))
+# Such a file is known by its folder's name.
+_NAMELESS = frozenset({"index", "__init__", "mod", "init"})
+_MOST_SYMBOLS = 200
+
+
+class Naming:
+    def __init__(self, question: Question) -> None:
+        self._question = question
+        self._stems = cache(self._segment_stems)
+        self._fit = cache(self._word_fit)
+
+    def _segment_stems(self, segment: str) -> tuple[str, ...]:
+        spelled = (words.parts(token.decode(errors="ignore")) for token in words.tokens(segment))
+        return tuple(self._question.splitter.stem(word) for parts in spelled for word in parts)
+
+    def _word_fit(self, stem: str) -> list[tuple[int, float]]:
+        """The terms, by place, that a word of a path stands for, and how well."""
+        fits = ((place, _likeness(term, stem)) for place, term in enumerate(self._question.terms))
+        return [fit for fit in fits if fit[1]]
+
+    def of_path(self, path: str) -> tuple[dict[str, float], list[bool]]:
+        """Also which terms are in the path."""
+        terms = self._question.terms
+        *folders, name = path.split("/")
+        name = name.partition(".")[0] or name
+        if name in _NAMELESS and folders:
+            name = folders[-1]
+        own = self._stems(name)
+        in_name, in_folders, in_parent = [0.0] * len(terms), [0.0] * len(terms), [0.0] * len(terms)
+        explained = 0.0
+        for stem in own:
+            fits = self._fit(stem)
+            explained += min(1.0, sum(fit for _, fit in fits))
+            for place, fit in fits:
+                in_name[place] = max(in_name[place], fit)
+        for folder in folders:
+            in_parent = [0.0] * len(terms)
+            for stem in self._stems(folder):
+                for place, fit in self._fit(stem):
+                    in_parent[place] = in_folders[place] = max(in_folders[place], fit)
+        explained /= len(own) or 1
+        name_share = sum(term.share * fit for term, fit in zip(terms, in_name, strict=True))
+        leading = sum(fit / (1 + place) for place, fit in enumerate(in_name))
+        signals = {
+            "file_name": name_share,
+            "name_explained": explained,
+            "whole_name": math.sqrt(name_share) * explained**3,
+            "name_leads": min(leading, 1.5) * explained,
+            "folders": sum(t.share * f * (1 - n) for t, f, n in zip(terms, in_folders, in_name, strict=True)),
+            "parent": sum(t.share * f for t, f in zip(terms, in_parent, strict=True)),
+            "depth": min(len(folders), 8) / 4,
+        }
+        return signals, [max(fits) == 1 for fits in zip(in_name, in_folders, strict=True)]
+
+    def symbol_fits(self, profile: Profile) -> dict[int, tuple[float, int]]:
+        """For each symbol, by place, with a term in its name: the terms' share, and how many they are."""
+        fits: dict[int, tuple[float, int]] = {}
+        for term in self._question.terms:
+            for place in profile.names.of(term.id)[:_MOST_SYMBOLS]:
+                share, count = fits.get(place, (0.0, 0))
+                fits[place] = share + term.share, count + 1
+        return fits
+
+    def of_symbols(self, file_id: int, profile: Profile, fits: dict[int, tuple[float, int]]) -> dict[str, float]:
+        best = best_type = 0.0
+        for place, (share, count) in fits.items():
+            kind = profile.symbol_kinds[place]
+            fit = share * min(1.0, count / profile.name_sizes[place]) ** 0.5
+            if kind in _TYPES:
+                best_type = max(best_type, fit)
+            else:
+                best = max(best, fit / 2 if kind in _MINOR else fit)
+        counts = [(term.share, profile.names.count(term.id)) for term in self._question.terms] if fits else []
+        damping = 0.6 + len(profile.symbol_kinds) / 60
+        declared = identifier = 0.0
+        for name in self._question.names:
+            if (strength := name.declarers.get(file_id, 0)) > 1:
+                sureness = strength / 5 / math.sqrt(len(name.declarers))
+                declared += name.share * sureness
+                identifier = max(identifier, sureness * name.is_identifier)
+        return {
+            "symbols": sum(share * count / (count + damping) for share, count in counts),
+            "best_symbol": best,
+            "best_type": best_type,
+            "declares": min(declared, 1.0),
+            "declares_identifier": identifier,
+            "symbol_count": math.log1p(len(profile.symbol_kinds)) / 5,
+        }
+
+
+def _likeness(term: Term, stem: str) -> float:
+    if stem == term.stem:
+        return 1.0
+    shorter, longer = sorted((stem, term.stem), key=len)
+    if len(shorter) >= 3 and (longer.startswith(shorter) or term.word.startswith(stem)):
+        return 0.4 + 0.5 * len(shorter) / len(longer)
+    if len(shorter) >= 4 and shorter in longer:
+        return 0.3 + 0.5 * len(shorter) / len(longer)
+    return max((0.8 * each.closeness for each in term.related if each.id == words.term_id(stem)), default=0.0)

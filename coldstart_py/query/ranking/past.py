@@ -1,0 +1,60 @@
+"""The history channel: how often a file changes, and what the commits that changed it were about."""
+
+import math
+from bisect import bisect_left
+from heapq import nlargest
+
+from coldstart_py.query.ranking.terms import Question, rarity
+from coldstart_py.store.index import Index
+
+_SIMILAR = 30
+_COMMON = 1500  # commits; a word in more of them is not worth a pass over them
+_RECENT = 300
+
+
+class Past:
+    def __init__(self, index: Index, question: Question) -> None:
+        self._index = index
+        count = index.meta("changes", 0)
+        self._about: list[tuple[float, set[int]]] = []
+        likeness: dict[int, float] = {}
+        total = 0.0
+        for term in question.terms + question.identifiers:
+            ages = index.changes_about(term.id)
+            weight = rarity(len(ages), count + 1) * math.sqrt(term.weight)
+            total += weight if ages else weight / 2
+            if 0 < len(ages) <= _COMMON:
+                self._about.append((weight, set(ages)))
+                for age in ages:
+                    likeness[age] = likeness.get(age, 0.0) + weight
+        self._total = total or 1.0
+        # For each path: how like the query its most similar commit is, and the sum over all similar ones.
+        self.closest: dict[str, float] = {}
+        self._votes: dict[str, float] = {}
+        for age in nlargest(_SIMILAR, likeness, key=lambda age: likeness[age] - age * 1e-5):
+            change = index.change(age)
+            vote = (
+                (likeness[age] / self._total) ** 2
+                / math.sqrt(max(change.size - 1, 1))
+                * (0.4 + 0.6 * 0.5 ** (age / 1000))
+            )
+            for path in change.paths:
+                self.closest[path] = max(self.closest.get(path, 0.0), vote)
+                self._votes[path] = self._votes.get(path, 0.0) + vote
+        self._most_votes = max(self._votes.values(), default=0.0) + 0.05
+
+    def signals(self, path: str) -> dict[str, float]:
+        ages = self._index.changes_of(path)
+        if not ages:
+            return {}
+        own = set(ages)
+        counts = [(weight, len(about & own)) for weight, about in self._about]
+        damping = 0.8 + len(ages) / 60
+        return {
+            "subjects": sum(weight * count / (count + damping) for weight, count in counts) / self._total,
+            "similar_commits": self._votes.get(path, 0.0) / self._most_votes,
+            "closest_commit": math.sqrt(self.closest.get(path, 0.0)),
+            "churn": math.log1p(len(ages)) / 5,
+            "recent_churn": math.log1p(bisect_left(ages, _RECENT)) / 3,
+            "recency": 1 / (1 + ages[0] / 30),
+        }

@@ -1,0 +1,158 @@
+"""From a query of any form to files in order: which channels it goes through."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from coldstart_py import words
+from coldstart_py.languages.facts import KINDS
+from coldstart_py.query.pasted import frames, names
+from coldstart_py.query.pasted.lead import Lead
+from coldstart_py.query.pasted.messages import Messages
+from coldstart_py.query.ranking import terms
+from coldstart_py.query.ranking.fusion import Fusion, Scored
+from coldstart_py.query.ranking.meaning import Meaning
+from coldstart_py.query.ranking.terms import Question
+from coldstart_py.query.ranking.weights import SEMANTIC, WEIGHTS
+from coldstart_py.query.reader import Reader
+from coldstart_py.query.scan import matcher
+from coldstart_py.query.wishes import FindOptions
+
+_SCANNED_TERMS = 4
+_SCANNED_FILES = 300
+_POOLS = 50
+_COVERED = 0.25  # the least share of the query's weight that the best file must hold
+_CLOSE = 0.3  # or the least cosine that it must have
+_FAR_BEHIND = 12.0  # the distance in score beyond which a file that holds little of the query is noise
+
+
+class Search(NamedTuple):
+    question: Question
+    found: Iterator[Scored]
+    weights: dict[str, float]
+
+
+def search(reader: Reader, options: FindOptions, allowed: Collection[int]) -> Search:
+    mode, query = options.mode, options.query
+    meaning = Meaning.of(reader, query) if mode in ("auto", "hybrid", "semantic") else None
+    question = terms.parse(reader, query)
+    if mode == "semantic":
+        pools = Fusion(reader.index, question, meaning, [], options.tests).pools(allowed, SEMANTIC, by_words=False)
+        return Search(question, _relevant(pools, options, question, SEMANTIC), SEMANTIC)
+
+    leads = frames.leads(reader, query, allowed) if mode != "symbol" else []
+    parts = names.segments(query) if not leads else []
+    if parts:
+        leads = names.declarations(reader, parts, allowed, strict=mode == "symbol" or bool(options.kind))
+        if not leads and _is_unknown(question) and (leads := _mend(reader, parts, allowed, meaning)):
+            question = terms.parse(reader, _declared_name(reader, leads[0]))
+    elif mode != "symbol":
+        leads += Messages(reader, allowed, question.splitter).leads(query)
+    if not leads and mode != "symbol":
+        _scan_for_unknown_terms(reader, question, allowed)
+    terms.add_longer_words(reader.index, question.terms)
+    if meaning:
+        meaning.add_related_words(question)
+    pools = Fusion(reader.index, question, meaning, leads, options.tests).pools(allowed, WEIGHTS)
+    return Search(question, _relevant(pools, options, question, WEIGHTS), WEIGHTS)
+
+
+def _is_unknown(question: Question) -> bool:
+    return any(not term.postings for term in question.identifiers or question.terms)
+
+
+def _mend(reader: Reader, parts: list[str], allowed: Collection[int], meaning: Meaning | None) -> list[Lead]:
+    leads: list[Lead] = []
+    for folded in names.correction(reader, parts[-1], meaning.is_english if meaning else lambda word: False):
+        declared = names.declarations(reader, [*parts[:-1], folded], allowed, strict=True)
+        named_so = [i for i in reader.index.weights(words.term_id("=" + folded)) if i in allowed]
+        leads += declared or [
+            Lead(i, "path", 0.5, "its name") for i in sorted(named_so, key=reader.index.catalog.paths.__getitem__)[:20]
+        ]
+    if leads:
+        meant = dict.fromkeys(_declared_name(reader, lead) for lead in leads[:6])
+        reader.notice(f"nothing is named {parts[-1]}; assuming {' or '.join(list(meant)[:3])}")
+    return leads
+
+
+def _declared_name(reader: Reader, lead: Lead) -> str:
+    symbols = (symbol.name for symbol in reader.index.card(lead.file_id).symbols if symbol.line in lead.lines[:1])
+    return next(symbols, reader.index.catalog.paths[lead.file_id].rpartition("/")[2])
+
+
+def _scan_for_unknown_terms(reader: Reader, question: Question, allowed: Collection[int]) -> None:
+    """A word that the postings lack may still stand inside a longer one."""
+    unknown = [term for term in question.terms if not term.postings and len(term.word) > 3][:_SCANNED_TERMS]
+    if not unknown:
+        return
+    from coldstart_py.query.scan.nominate import for_literals
+
+    needles = [term.word for term in unknown]
+    finders = [matcher.literal(needle, ignore_case=True) for needle in needles]
+    texts = matcher.scan(
+        reader, allowed, lambda paths: for_literals(reader.place, paths, needles, True)[:_SCANNED_FILES]
+    )
+    for file_id, text in texts:
+        for term, find in zip(unknown, finders, strict=True):
+            if lines := find(text):
+                term.found[file_id] = lines
+    terms.weigh(reader.index, question.terms)
+
+
+def _relevant(
+    pools: Iterator[list[Scored]], options: FindOptions, question: Question, weights: dict[str, float]
+) -> Iterator[Scored]:
+    """Leaves out what would only be noise, which is everything where no file answers to much of the query."""
+    best = None
+    for pool in islice(pools, _POOLS):
+        if options.kind or options.mode == "symbol":
+            pool = [each for each in pool if _declares(each, options.kind, question)]
+        elif best is None and not any(_answers(each, options.mode) for each in pool):
+            return
+        for each in pool:
+            best = each.score(weights) if best is None else best
+            behind = best - each.score(weights)
+            if _is_worth_listing(each, options.mode, behind):
+                yield each
+
+
+def _evidence(file: Scored) -> float:
+    return sum(file.signals[signal] for signal in ("coverage", "longer_words", "related_words"))
+
+
+def _closeness(file: Scored) -> float:
+    return max(file.signals.get("meaning", 0.0), file.signals.get("symbol_meaning", 0.0))
+
+
+def _answers(file: Scored, mode: str) -> bool:
+    if mode == "semantic":
+        return _closeness(file) > _CLOSE / 2
+    return bool(file.leads) or _evidence(file) > _COVERED or _closeness(file) > _CLOSE
+
+
+def _is_worth_listing(file: Scored, mode: str, behind: float) -> bool:
+    if file.leads or mode == "semantic":
+        return _answers(file, mode)
+    if behind > _FAR_BEHIND:
+        return file.signals["coverage"] > 0.99
+    return _evidence(file) > 0 or _closeness(file) > _CLOSE
+
+
+def _declares(file: Scored, kind: str | None, question: Question) -> bool:
+    """Whether a symbol of the kind has the query's words in its name: all of them, where the query is one name."""
+    needed = 0.99 if names.segments(question.text) and "." not in question.text else 0.0
+    lines: Sequence[int] = [line for lead in file.leads if lead.signal == "declaration" for line in lead.lines]
+    kinds = file.profile.symbol_kinds
+    fitting = [place for place, (share, _) in file.symbol_fits.items() if share > (0.0 if lines else needed)]
+    return any(kind in (None, KINDS[kinds[place]]) for place in fitting) or (bool(lines) and kind is None)
+
+
+def form_of(options: FindOptions) -> tuple[str, str]:
+    """The mode that the query's form picks, and the text or pattern to look for."""
+    query = options.query.strip()
+    if options.mode in ("auto", "regex") and (slashed := re.fullmatch(r"/(.+)/(i?)", query)):
+        return "regex", ("(?i)" if slashed[2] else "") + slashed[1]
+    if options.mode == "auto" and (quoted := re.fullmatch(r'["“]([^"]+)["”]', query)):
+        return "literal", quoted[1]
+    return options.mode, options.query

@@ -1,0 +1,110 @@
+"""The answers of `find` and `gs`. They are plain dictionaries, and are their JSON, key for key."""
+
+from typing import Literal, NotRequired, TypedDict
+
+
+class ContextLine(TypedDict):
+    line: int
+    text: str
+
+
+class Hit(TypedDict):
+    line: int
+    text: str
+    symbol: str | None
+    context: NotRequired[list[ContextLine]]
+
+
+class Link(TypedDict):
+    path: str
+    terms: list[str]
+
+
+class NoteRecord(TypedDict):
+    id: str
+    text: str
+    stale: bool
+
+
+class Ranked(TypedDict):
+    path: str
+    score: float
+    coverage: int
+    defines: list[str]
+    inPath: list[str]
+    why: list[str]
+    line: int
+    hits: list[Hit]
+    via: NotRequired[list[Link]]
+    explain: NotRequired[dict[str, float]]
+    notes: NotRequired[list[NoteRecord]]
+
+
+class FindResult(TypedDict):
+    query: str
+    terms: list[str]
+    nFiles: int
+    notices: list[str]
+    ranked: list[Ranked]
+
+
+class Caller(TypedDict):
+    path: str
+    line: int
+    symbol: str | None
+    confidence: Literal["resolved", "possible"]
+
+
+class Relative(TypedDict):
+    """A symbol that another one calls, extends or is extended by. One from outside the root has no path."""
+
+    name: str
+    path: str | None
+    line: int | None
+
+
+class SymbolRecord(TypedDict):
+    name: str
+    owner: str | None
+    kind: str
+    signature: str
+    exported: bool
+    line: int
+    startLine: int
+    endLine: int
+    callers: list[Caller]
+    nResolved: int
+    nPossible: int
+    extends: NotRequired[list[Relative]]
+    implementedBy: NotRequired[list[Relative]]
+    source: NotRequired[list[ContextLine]]
+    callees: NotRequired[list[Relative]]
+
+
+class Import(TypedDict):
+    path: str
+    via: str
+
+
+class Importer(Import):
+    test: bool
+
+
+class Partner(TypedDict):
+    path: str
+    together: int
+    of: int
+
+
+class GsResult(TypedDict):
+    path: str
+    language: str
+    lines: int
+    skipped: str | None
+    notices: list[str]
+    symbols: list[SymbolRecord]
+    imports: list[Import]
+    externalImports: list[str]
+    importers: list[Importer]
+    editedTogether: list[Partner]
+    notes: list[NoteRecord]

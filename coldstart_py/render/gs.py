@@ -1,0 +1,104 @@
+"""`gs` as text."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from coldstart_py.render.notes import note_lines
+from coldstart_py.render.paths import by_folder
+from coldstart_py.render.style import BUDGET, Style, count, safe, size
+from coldstart_py.render.symbols import SymbolText
+
+if TYPE_CHECKING:
+    from coldstart_py.records import GsResult, Import
+
+_PARTNERS = 5
+_PLAIN_EDGES = ("import", "use", "include", "require")
+_CUT = "lists are cut short; --all shows the rest, --symbol NAME one symbol's source and callers"
+
+
+def gs_text(result: GsResult, style: Style, view: str, whole: bool) -> str:
+    facts = "skipped" if result["skipped"] else f"{result['language']}, {count(result['lines'], 'line')}"
+    head = [f"{style.path(result['path'])}  {style.dim(facts)}", *note_lines(result["notes"], style)]
+    tail = _together(result, style, whole) + [style.notice(notice) for notice in result["notices"]]
+    room = BUDGET - size(head + tail) - len(_CUT) - 120
+    symbols = SymbolText(result["path"], style)
+    body, was_cut = [], False
+    if any("source" in symbol for symbol in result["symbols"]):
+        body = [*symbols.in_full(result["symbols"], None if whole else room), ""]
+    elif not result["skipped"]:
+        # The edges get what the symbols leave, and at least two fifths.
+        edge_room = room if view != "full" else max(room * 2 // 5, room - size(_symbols(result, symbols, view, room)))
+        edges, was_cut = _edges(result, style, view, None if whole else edge_room)
+        body = _symbols(result, symbols, view, None if whole else room - size(edges)) + edges
+    return "\n".join(head + body + tail + [style.notice(_CUT)] * (was_cut or symbols.was_cut)) + "\n"
+
+
+def _symbols(result: GsResult, text: SymbolText, view: str, room: int | None) -> list[str]:
+    symbols = result["symbols"]
+    if view in ("imports", "importers"):
+        return []
+    if view == "callers":
+        symbols = [symbol for symbol in symbols if symbol["nResolved"] or symbol["nPossible"]]
+    if not symbols:
+        return ["No callers found" if view == "callers" else "No symbols"]
+    has_calls = any(symbol["nResolved"] or symbol["nPossible"] for symbol in symbols)
+    title = "Symbols" + " (← callers)" * has_calls
+    return [text.title(title), *text.outline(symbols, view != "symbols", room)]
+
+
+def _edges(result: GsResult, style: Style, view: str, room: int | None) -> tuple[list[str], bool]:
+    groups: dict[str, list[str]] = {}
+    if view in ("full", "imports"):
+        groups |= _by_kind("Imports", result["imports"])
+    if view in ("full", "importers"):
+        groups |= _by_kind("Importers", [edge for edge in result["importers"] if not edge["test"]])
+        if tests := [edge["path"] for edge in result["importers"] if edge["test"]]:
+            groups["Importers in tests"] = tests
+    external = _external(result["externalImports"], style, room) if view in ("full", "imports") else []
+    if not groups and not external:
+        return [{"imports": "No imports", "importers": "No importers"}[view]] if view.startswith(
+            "import"
+        ) else [], False
+
+    sections: dict[str, list[str]] = {}
+    was_cut, left = False, None if room is None else room - size(external)
+    # The shortest lists are served first, so that what they don't need goes to the longer ones.
+    for served, title in enumerate(sorted(groups, key=lambda title: len(groups[title]))):
+        share = None if left is None else left // (len(groups) - served) - len(title) - 20
+        lines, dropped = by_folder(groups[title], style, share)
+        sections[title] = [style.bold(title), *lines] + [f"  +{dropped} more"] * bool(dropped)
+        was_cut |= bool(dropped)
+        left = None if left is None else left - size(sections[title])
+    imports = [line for title in groups if title.startswith("Imports") for line in sections[title]]
+    return imports + external + [
+        line for title in groups if title.startswith("Importers") for line in sections[title]
+    ], was_cut
+
+
+def _by_kind(title: str, edges: Sequence[Import]) -> dict[str, list[str]]:
+    groups: dict[str, list[str]] = {}
+    for edge in sorted(
+        edges, key=lambda edge: (edge["via"] in _PLAIN_EDGES, edge["via"] not in _PLAIN_EDGES and edge["via"])
+    ):
+        groups.setdefault(title if edge["via"] in _PLAIN_EDGES else f"{title} ({edge['via']})", []).append(edge["path"])
+    return groups
+
+
+def _external(names: list[str], style: Style, room: int | None) -> list[str]:
+    shown = list(names)
+    while room is not None and size([safe(name) for name in shown[:200]]) > room // 6:
+        shown = shown[: min(len(shown), 200) - 1]
+    more = f" +{len(names) - len(shown)}" * (len(shown) < len(names))
+    return [f"{style.bold('External imports')} {safe(', '.join(shown))}{more}"] if names else []
+
+
+def _together(result: GsResult, style: Style, whole: bool) -> list[str]:
+    partners = result["editedTogether"] if whole else result["editedTogether"][:_PARTNERS]
+    if not partners:
+        return []
+    title = style.bold("Edited together") + style.dim(
+        f" (a habit, not a dependency; of {count(partners[0]['of'], 'commit')})"
+    )
+    return [title, *(f"  {style.path(partner['path'])} {partner['together']}" for partner in partners)]

@@ -1,0 +1,55 @@
+"""`status` as text."""
+
+import time
+from typing import Any
+
+from coldstart_py.render.style import Style, count, safe
+
+_LISTED = 5
+
+
+def megabytes(size: int) -> str:
+    return f"{size / 1e6:.1f} MB"
+
+
+def ago(moment: float) -> str:
+    seconds = max(0, time.time() - moment)
+    unit, length = next((u, n) for u, n in (("d", 86400), ("h", 3600), ("min", 60), ("s", 1)) if seconds >= n or n == 1)
+    return f"{int(seconds // length)} {unit} ago"
+
+
+def status_text(keepers: list[dict[str, Any]], style: Style) -> str:
+    if not keepers:
+        return "Nothing is indexed yet; any query starts a keeper\n"
+    return "\n".join("\n".join(_keeper(keeper, style)) + "\n" for keeper in keepers)
+
+
+def _keeper(keeper: dict[str, Any], style: Style) -> list[str]:
+    rows = [
+        (
+            "keeper",
+            f"running as process {keeper['pid']}, version {keeper['version']}" if keeper["running"] else "stopped",
+        )
+    ]
+    rows.append(("index", f"{count(keeper['files'], 'file')}, {megabytes(keeper['bytes'])} in {keeper['cache']}"))
+    if progress := keeper["progress"]:
+        rows.append(("now", progress["doing"] + f" {progress['done']}/{progress['total']}" * bool(progress["total"])))
+    if keeper["watcherFallback"]:
+        rows.append(("watcher", f"reconciling at each query, because {keeper['watcherFallback']}"))
+    for event in ("reconcile", "patch", "rebuild", "save"):
+        last = dict(keeper["last" + event.title()] or {})
+        when = ago(last.pop("at")) if last else "never"
+        rows.append((event, ", ".join([when, *(f"{value} {name}" for name, value in last.items())])))
+    if keeper["error"]:
+        rows.append(("error", keeper["error"]))
+    rows += [("note", notice) for notice in keeper["notices"]]
+    repairs = [f"{ago(each['at'])}, {each['action']}: {each['reason']}" for each in keeper["repairs"][-_LISTED:]]
+    rows += [("repairs", repair) for repair in repairs or ["none"]]
+    by_reason: dict[str, list[str]] = {}
+    for file in keeper["skipped"]:
+        by_reason.setdefault(file["reason"], []).append(file["path"])
+    for reason, paths in by_reason.items():
+        rows.append(
+            ("skipped", f"{reason}: {', '.join(paths[:3])}" + f" +{len(paths) - 3} (--json)" * (len(paths) > 3))
+        )
+    return [style.bold(keeper["root"]), *(f"  {style.dim(f'{label:<9}')} {safe(text)}" for label, text in rows)]

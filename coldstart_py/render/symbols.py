@@ -1,0 +1,193 @@
+"""A file's symbols and their callers as text, in as much detail as there is room for."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from coldstart_py.render.style import Style, code, count, safe, size
+
+if TYPE_CHECKING:
+    from coldstart_py.records import Caller, Relative, SymbolRecord
+
+_CALLABLE = ("function", "method", "macro")
+_HOLDERS = ("class", "interface", "enum", "type", "module")
+_SOURCE_BYTES = 12_000
+_NO_CALLERS = "No callers found (reflection, callbacks and code outside the root aren't seen)"
+ALL = 1 << 30
+
+
+class Detail(NamedTuple):
+    callers: int  # files named for each symbol
+    signature: int  # characters
+
+
+_DETAILS = (Detail(12, 200), Detail(5, 160), Detail(3, 120), Detail(2, 100), Detail(1, 80), Detail(0, 60), Detail(0, 0))
+
+
+class SymbolText:
+    def __init__(self, path: str, style: Style) -> None:
+        self._path, self._style = path, style
+        self.was_cut = False
+
+    def title(self, text: str) -> str:
+        return self._style.bold(text)
+
+    def outline(self, symbols: Sequence[SymbolRecord], with_callers: bool, room: int | None) -> list[str]:
+        if room is None:
+            return self._listing(symbols, Detail(ALL if with_callers else 0, ALL))
+        for detail in _DETAILS if len(symbols) < room // 12 else ():
+            self.was_cut = detail.signature == 0
+            if size(lines := self._listing(symbols, detail if with_callers else detail._replace(callers=0))) <= room:
+                return lines
+        self.was_cut = True
+        return self._names(symbols, room)
+
+    def _listing(self, symbols: Sequence[SymbolRecord], detail: Detail) -> list[str]:
+        lines: list[str] = []
+        holders: list[SymbolRecord] = []
+        for symbol in symbols:
+            while holders and (holders[-1]["endLine"] < symbol["line"] or holders[-1]["name"] != symbol["owner"]):
+                holders.pop()
+            indent = "  " * (1 + min(len(holders), 4))
+            lines.append(
+                indent + self._declaration(symbol, bool(holders), detail.signature) + self._called(symbol, detail)
+            )
+            if symbol["kind"] in _HOLDERS:
+                holders.append(symbol)
+                lines += self._family(symbol, indent + "  ", max(detail.callers, 2))
+        return lines
+
+    def _declaration(self, symbol: SymbolRecord, nested: bool, width: int) -> str:
+        span = f"{symbol['line']}-{symbol['endLine']}" if symbol["endLine"] > symbol["line"] else str(symbol["line"])
+        signature = symbol["signature"]
+        shows_kind = symbol["kind"] not in _CALLABLE and symbol["kind"] not in ("key", "heading")
+        name = symbol["name"] if nested or not symbol["owner"] else f"{symbol['owner']}.{symbol['name']}"
+        if len(signature) > width:
+            signature = signature[:width] + "…" if width else ""
+        gap = " " if signature[:1].isalnum() or signature.startswith(("=", "< ")) else ""
+        kind = symbol["kind"] + " " if shows_kind else ""
+        return f"{self._style.dim(span)} {kind}{self._style.bold(name[:120])}{gap}{safe(signature)}"
+
+    def _called(self, symbol: SymbolRecord, detail: Detail) -> str:
+        parts = []
+        for confidence, total in (("resolved", symbol["nResolved"]), ("possible", symbol["nPossible"])):
+            callers = [caller for caller in symbol["callers"] if caller["confidence"] == confidence]
+            files = detail.callers if confidence == "resolved" or detail.callers > 5 else 0
+            places, shown = self._places(callers, files)
+            self.was_cut |= shown < total and confidence == "resolved"
+            if confidence == "resolved" and total:
+                parts.append(places + f" +{total - shown}" * (shown < total) if shown else count(total, "call"))
+            elif total:
+                parts.append(
+                    f"possible: {places}" + f" +{total - shown}" * (shown < total) if shown else f"{total} possible"
+                )
+        return "  ← " + "; ".join(parts) if parts else ""
+
+    def _places(self, callers: Sequence[Caller], files: int) -> tuple[str, int]:
+        lines: dict[str, list[int]] = {}
+        for caller in callers:
+            if (caller["path"] in lines or len(lines) < files) and len(lines.get(caller["path"], ())) <= files:
+                lines.setdefault(caller["path"], []).append(caller["line"])
+        places = [
+            ("line " if path == self._path else self._style.path(path) + ":") + ",".join(map(str, numbers))
+            for path, numbers in lines.items()
+        ]
+        return ", ".join(places), sum(map(len, lines.values()))
+
+    def _family(self, symbol: SymbolRecord, indent: str, most: int) -> list[str]:
+        verb = "implemented by" if symbol["kind"] == "interface" else "extended by"
+        relations = (
+            ("extends", symbol.get("extends", []), max(most, 6)),
+            ("overridden by" if symbol["kind"] in _CALLABLE else verb, symbol.get("implementedBy", []), most),
+        )
+        lines = []
+        for title, relatives, limit in relations:
+            if relatives:
+                self.was_cut |= len(relatives) > limit
+                more = f" +{len(relatives) - limit}" * (len(relatives) > limit)
+                lines.append(
+                    f"{indent}{self._style.dim(title)} {', '.join(map(self._relative, relatives[:limit]))}{more}"
+                )
+        return lines
+
+    def _relative(self, relative: Relative) -> str:
+        name, path = safe(relative["name"][:120]), relative["path"]
+        if path is None:
+            return name
+        where = f"line {relative['line']}" if path == self._path else self._style.path(path, relative["line"])
+        return f"{name} ({where})"
+
+    def _names(self, symbols: Sequence[SymbolRecord], room: int) -> list[str]:
+        """Names and lines only. Where even those don't fit: types first, then what is called most."""
+
+        def entry(symbol: SymbolRecord) -> str:
+            return f"{safe(symbol['name'][:80])}:{symbol['line']}" + f" ←{symbol['nResolved']}" * bool(
+                symbol["nResolved"]
+            )
+
+        def weight(symbol: SymbolRecord) -> tuple[bool, bool, int, bool]:
+            return symbol["kind"] not in _HOLDERS, not symbol["exported"], -symbol["nResolved"], bool(symbol["owner"])
+
+        kept: list[SymbolRecord] = []
+        owners: set[str | None] = set()
+        main = next((symbol for symbol in symbols if "extends" in symbol or "implementedBy" in symbol), None)
+        family = [f"  {safe(main['name'])}{line}" for line in self._family(main, " ", 2)] if main else []
+        room -= size(family)
+        for symbol in sorted(symbols, key=weight):
+            room -= (
+                size([entry(symbol)])
+                + 1
+                + (0 if symbol["owner"] in owners else size([safe(symbol["owner"] or "")]) + 4)
+            )
+            if room < 40:
+                break
+            kept.append(symbol)
+            owners.add(symbol["owner"])
+        groups: dict[str | None, list[str]] = {}
+        for symbol in sorted(kept, key=lambda symbol: symbol["line"]):
+            groups.setdefault(symbol["owner"], []).append(entry(symbol))
+        lines = [
+            f"  {self._style.bold(owner) + ': ' if owner else ''}{', '.join(names)}" for owner, names in groups.items()
+        ]
+        return family + lines + [f"  +{len(symbols) - len(kept)} more"] * (len(kept) < len(symbols))
+
+    def in_full(self, symbols: Sequence[SymbolRecord], room: int | None) -> list[str]:
+        """Each symbol's numbered source, then its callers and what it calls."""
+        lines: list[str] = []
+        most = ALL if room is None else max(3, 24 // len(symbols))
+        for symbol in symbols if room is None else symbols[:8]:
+            lines += ["", self._declaration(symbol, False, 0 if symbol["source"] else 200)]
+            lines += self._source(symbol, ALL if room is None else _SOURCE_BYTES // min(len(symbols), 8))
+            lines += self._family(symbol, "", most)
+            lines += self.callers(symbol, most, "")
+            if callees := symbol["callees"]:
+                lines += [self._style.bold("Calls"), *("  " + self._relative(each) for each in callees[:most])]
+                lines += self._more(len(callees) - most, "  ")
+        return lines + self._more(0 if room is None else len(symbols) - 8, "")
+
+    def _source(self, symbol: SymbolRecord, room: int) -> list[str]:
+        lines = []
+        for each in symbol["source"]:
+            lines.append(f"{self._style.dim(str(each['line']))} {code(each['text'])}".rstrip())
+            if (room := room - len(lines[-1])) < 0:
+                break
+        return lines + self._more(len(symbol["source"]) - len(lines), "")
+
+    def callers(self, symbol: SymbolRecord, most: int, indent: str) -> list[str]:
+        lines = []
+        kinds = (("resolved", "Callers", symbol["nResolved"]), ("possible", "Possible callers", symbol["nPossible"]))
+        for confidence, title, total in kinds:
+            callers = [caller for caller in symbol["callers"] if caller["confidence"] == confidence]
+            callers = callers[: most if confidence == "resolved" else max(most // 3, 2)]
+            if total:
+                lines.append(indent + self._style.bold(title))
+                for caller in callers:
+                    place = self._style.path(caller["path"], caller["line"])
+                    lines.append(f"{indent}  {place} {safe(caller['symbol'] or '')}".rstrip())
+                lines += self._more(total - len(callers), indent + "  ")
+        return lines or [indent + _NO_CALLERS]
+
+    def _more(self, left: int, indent: str) -> list[str]:
+        self.was_cut |= left > 0
+        return [f"{indent}+{left} more"] if left > 0 else []

@@ -1,0 +1,141 @@
+"""From a folder to an answer: a fresh snapshot of its index, and the recovery when that can't be had."""
+
+import errno
+import os
+import sqlite3
+from collections.abc import Callable
+from contextlib import closing, suppress
+from typing import Any, NamedTuple, TypeVar
+
+from coldstart_py.errors import ColdstartError
+from coldstart_py.keeper.client import Errand, NewerKeeper
+from coldstart_py.keeper.desk import Desk, Request, read_json
+from coldstart_py.query.reader import Place, Reader, Stale
+from coldstart_py.store.format import Damaged
+from coldstart_py.store.index import Index
+from coldstart_py.workspace import places, settings
+
+Answer = TypeVar("Answer")
+Progress = Callable[[dict[str, Any] | None], None]  # is told what the keeper is doing, then None
+
+CATCH_UP_SECONDS = 10.0
+FIRST_FIND_SECONDS = 3.0
+BUILD_SECONDS = 180.0
+_ATTEMPTS = 4
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+class Session(NamedTuple):
+    place: Place
+    daemon: bool = True
+    progress: Progress | None = None
+
+    @property
+    def desk(self) -> Desk:
+        return Desk.of(self.place.home, self.place.root)
+
+
+def open_session(
+    root: str | None = None,
+    cache_dir: str | None = None,
+    daemon: bool = True,
+    progress: Progress | None = None,
+    cwd: str | None = None,
+) -> Session:
+    found = places.find_root(root, cwd)
+    with suppress(OSError):
+        cwd = cwd or os.getcwd()
+    place = Place(found, places.state_home(cache_dir), cwd or found, settings.load(found), settings.load_user())
+    return Session(place, daemon, progress)
+
+
+def consult(
+    session: Session,
+    question: Callable[[Reader], Answer],
+    while_building: Callable[[Place], Answer] | None = None,
+    whole: bool = False,
+) -> Answer:
+    """Answer from an index that holds every save made before this call, or with a notice that it may not.
+
+    `while_building` answers in place of a first build that takes long. `whole` waits for all, however long it takes.
+    """
+    request, attempts = Request(session.place.user, whole), float(_ATTEMPTS)
+    while True:
+        session, caught_up = _catch_up(session, request, while_building is not None)
+        if not caught_up and not _is_built(session.desk):
+            if while_building:
+                return while_building(session.place)
+            raise ColdstartError(
+                f"the index of {session.place.root} is still being built; `coldstart index` waits for it"
+            )
+        try:
+            with closing(Index.snapshot(session.desk.folder)) as index:
+                if caught_up and not index.meta("settled") and (attempts := attempts - 0.5) > 0:
+                    continue  # a large patch began just after our request was granted
+                reader = Reader(session.place, index, may_retry=caught_up and attempts > _ATTEMPTS - 2)
+                if not caught_up or not index.meta("settled"):
+                    reader.notice("the index is still catching up: recent changes may be missing")
+                return question(reader)
+        except Stale as stale:
+            attempts -= 1
+            request = Request(session.place.user, suspects=stale.args)
+        except (sqlite3.Error, Damaged) as error:
+            if (attempts := attempts - 1) < 0:
+                raise ColdstartError(
+                    f"can't read the index in {session.desk.folder} ({error}); remove that folder"
+                ) from None
+            # The first failure may only be a rebuild that has just begun.
+            request = Request(session.place.user, damage=f"a reader met: {error}" if attempts < _ATTEMPTS - 1 else None)
+
+
+def _catch_up(session: Session, request: Request, impatient: bool) -> tuple[Session, bool]:
+    """Also gives the session to go on with, whose state folder is a stand-in where ours can't be used."""
+    try:
+        try:
+            return session, _wait(session, request, impatient)
+        except (OSError, NewerKeeper) as error:
+            if getattr(error, "errno", None) in _NO_ROOM:
+                raise
+            session = session._replace(place=session.place._replace(home=_spare_home()), daemon=False)
+            return session, _wait(session, request, impatient)
+    except OSError as error:
+        advice = "free some disk space" if error.errno in _NO_ROOM else "name a writable folder with --cache-dir"
+        raise ColdstartError(f"can't write to {session.desk.folder} ({error.strerror}); {advice}") from None
+
+
+def _wait(session: Session, request: Request, impatient: bool) -> bool:
+    desk = session.desk
+
+    def give_up(waited: float) -> bool:
+        if session.progress and waited > 0.4:
+            session.progress(read_json(desk.state).get("progress") or {})
+        if request.whole or waited < FIRST_FIND_SECONDS:
+            return False
+        if waited > BUILD_SECONDS or (impatient and not os.path.exists(desk.built)):
+            return True
+        return waited > CATCH_UP_SECONDS and _is_built(desk)
+
+    try:
+        return Errand(session.place.root, desk, request, session.daemon).wait(give_up)
+    finally:
+        if session.progress:
+            session.progress(None)
+
+
+def _is_built(desk: Desk) -> bool:
+    from coldstart_py.store.database import is_sealed
+
+    with suppress(sqlite3.Error, Damaged), closing(Index.snapshot(desk.folder)) as index:
+        return is_sealed(desk.folder) and bool(index.meta("built"))
+    return False
+
+
+def _spare_home() -> str:
+    import tempfile
+
+    owner = os.getuid() if hasattr(os, "getuid") else None
+    home = os.path.join(tempfile.gettempdir(), f"coldstart-{owner}")
+    os.makedirs(home, mode=0o700, exist_ok=True)
+    if owner is not None and os.lstat(home).st_uid != owner:
+        raise PermissionError(errno.EACCES, f"{home} belongs to another user")
+    return home

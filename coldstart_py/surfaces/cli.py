@@ -1,0 +1,117 @@
+"""The `coldstart` executable."""
+
+import gc
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn, TextIO
+
+from coldstart_py.errors import UsageError
+from coldstart_py.surfaces import commands
+from coldstart_py.surfaces.options import CACHE_DIR, ROOT, Call, Command, parse, suggestion
+
+_TAKE_A_VALUE = ("--root", "--cache-dir", "--tools")
+_SHORT_LIVED = ("find", "gs")
+
+
+def main() -> NoReturn:
+    _finish(sys.argv[1:])
+
+
+def serve_mcp() -> NoReturn:
+    _finish(sys.argv[1:] if sys.argv[1:] == ["--version"] else ["mcp", *sys.argv[1:]])
+
+
+def _finish(words: Sequence[str]) -> NoReturn:
+    code = 0
+    try:
+        _write(sys.stdout, _run(list(words)))
+    except BrokenPipeError:
+        pass
+    except KeyboardInterrupt:
+        code = 130
+    except Exception as error:
+        from coldstart_py.surfaces.failures import describe
+
+        message, code = describe(error)
+        _write(sys.stderr, f"coldstart: {message}\n")
+    os._exit(code)  # tearing the interpreter down would take as long as a query's own work
+
+
+def _write(stream: TextIO | None, text: str) -> None:
+    """Always UTF-8 with `\\n`, so that the bytes are the same on every system."""
+    if stream and text:
+        stream.buffer.write(text.encode("utf-8", "backslashreplace" if stream.isatty() else "surrogateescape"))
+        stream.buffer.flush()
+
+
+def _is_terminal(stream: TextIO | None) -> bool:
+    return stream is not None and stream.isatty()
+
+
+def _run(words: list[str]) -> str:
+    flags = words[: words.index("--")] if "--" in words else words
+    name = _take_command(words)
+    wants_help = "--help" in flags or "-h" in flags
+    if name == "help":
+        name, wants_help = _take_command(words), True
+    if name is None:
+        if "--version" in words or "-V" in words:
+            from coldstart_py.version import VERSION
+
+            return f"coldstart {VERSION}\n"
+        if "--daemon" in words:
+            return _be_the_keeper(words)
+        wants_help = wants_help or _is_terminal(sys.stdin)
+    elif name not in commands.NAMES:
+        raise UsageError(f"there is no command {name!r}; {suggestion(name, commands.NAMES)}See `coldstart --help`")
+    if wants_help:
+        from coldstart_py.surfaces import help
+
+        return help.of_command(commands.load(name)) if name else help.overview()
+    if name in _SHORT_LIVED and "--no-daemon" not in words:
+        gc.disable()
+    command = commands.load(name or "mcp")
+    return command.run(_call(command, words))
+
+
+def _take_command(words: list[str]) -> str | None:
+    """Flags may come before the command."""
+    for at, word in enumerate(words):
+        if not word.startswith("-") and (at == 0 or words[at - 1] not in _TAKE_A_VALUE):
+            return words.pop(at)
+    return None
+
+
+def _call(command: Command, words: list[str]) -> Call:
+    def warn(text: str) -> None:
+        from coldstart_py.render.style import safe
+
+        _write(sys.stderr, f"coldstart: {safe(text)}\n")
+
+    call = Call(parse(command, words), _is_terminal(sys.stdout), warn=warn)
+    if call.is_terminal and sys.platform == "win32":
+        os.system("")  # the documented way to have the console take escape sequences needs ctypes; this does it too
+    if _is_terminal(sys.stderr):
+        from coldstart_py.surfaces.progress import Bar
+
+        call = call._replace(progress=Bar())
+    return call
+
+
+def _be_the_keeper(words: list[str]) -> str:
+    from coldstart_py.keeper.desk import Desk
+    from coldstart_py.keeper.tenure import Tenure
+    from coldstart_py.workspace import places
+
+    words.remove("--daemon")
+    arguments = parse(Command("--daemon", "", lambda call: "", (ROOT, CACHE_DIR)), words)
+    root = places.find_root(arguments["root"])
+    desk = Desk.of(places.state_home(arguments["cache_dir"]), root)
+    os.umask(0o077)
+    if tenure := Tenure.take(root, desk, is_daemon=True):
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        from coldstart_py.keeper.daemon import Daemon
+
+        Daemon(root, desk, tenure).run()
+    return "A keeper is already running\n"

@@ -1,0 +1,60 @@
+"""`coldstart find`."""
+
+from coldstart_py import operations
+from coldstart_py.languages.facts import KINDS
+from coldstart_py.query.wishes import MODES, FindOptions
+from coldstart_py.surfaces import setting
+from coldstart_py.surfaces.options import FORMAT, JSON, PLACE, Call, Command, Operand, Option
+
+
+def run(call: Call) -> str:
+    session, format_ = setting.session_of(call), setting.format_of(call)
+    options = FindOptions(**{name: call.arguments[name] for name in FindOptions._fields})
+    result = operations.find(session, options)
+    if format_ == "text":
+        from coldstart_py.render.find import find_text
+
+        asked_for_more = options.max > 10 or options.context or options.explain or options.via
+        fit = not asked_for_more and session.place.settings.lines_per_hit <= 2
+        return find_text(result, setting.style_of(call, session.place.root), fit)
+    from coldstart_py.render import machine
+
+    if format_ == "json":
+        return machine.as_json(result)
+    return setting.as_list(call, session, machine.find_spots(result), result["notices"])
+
+
+COMMAND = Command(
+    "find",
+    "rank the files that matter for a task, a name or a pasted error",
+    run,
+    (
+        Option("max", "files a page", int, 10, "N", least=1),
+        Option("page", "which page", int, 1, "N", least=1),
+        Option("path", "only these comma-separated globs; !GLOB excludes", str, value="GLOB"),
+        Option("lang", "only this language or extension", str, value="NAME"),
+        Option("kind", "only files that declare a matching symbol of this kind", str, value="KIND", choices=KINDS),
+        Option("tests", "rank tests like source"),
+        Option("mode", "auto picks from the query's form", str, "auto", "MODE", MODES),
+        Option("via", "name the terms that link two results"),
+        Option("explain", "show each signal's share of each score"),
+        Option("context", "lines around each hit", int, 0, "N", short="-C"),
+        JSON,
+        FORMAT,
+        *PLACE,
+    ),
+    Operand(
+        "query",
+        'words, a name, a path, an error, a stack trace, "a phrase" or /a regex/',
+        "QUERY...",
+        many="words",
+        aliases=("domain_filter",),
+    ),
+    (
+        "coldstart find retry failed downloads",
+        "coldstart find --kind class --lang py Scheduler",
+        "coldstart find --path 'src/**,!*.snap' '\"connection refused\"'",
+        "coldstart find --format vimgrep '/TODO|FIXME/'",
+    ),
+    tool="Rank the repository's files for a task, with the best lines of each. Use it first, in place of grep or glob.",
+)

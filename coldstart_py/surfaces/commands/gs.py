@@ -1,0 +1,48 @@
+"""`coldstart gs`."""
+
+from coldstart_py import operations
+from coldstart_py.query.wishes import VIEWS, GsOptions
+from coldstart_py.surfaces import setting
+from coldstart_py.surfaces.options import FORMAT, JSON, PLACE, Call, Command, Operand, Option
+
+
+def run(call: Call) -> str:
+    session, format_, arguments = setting.session_of(call), setting.format_of(call), call.arguments
+    brief = format_ == "text" and not arguments["all"]
+    result = operations.gs(session, GsOptions(arguments["file_path"], arguments["symbol"], arguments["match"], brief))
+    if format_ == "text":
+        from coldstart_py.render.gs import gs_text
+
+        return gs_text(result, setting.style_of(call, session.place.root), arguments["view"], arguments["all"])
+    from coldstart_py.render import machine
+
+    if format_ == "json":
+        return machine.as_json(result)
+    return setting.as_list(call, session, machine.gs_spots(result, arguments["view"]), result["notices"])
+
+
+COMMAND = Command(
+    "gs",
+    "show one file's symbols, callers, imports, importers and the files edited with it",
+    run,
+    (
+        Option("view", "which part", str, "full", "VIEW", VIEWS),
+        Option("symbol", "comma-separated names: their source, callers and callees", str, value="A[,B]"),
+        Option("match", "narrow by substring, a|b or /regex/", str, value="TEXT"),
+        Option("all", "cut no list"),
+        JSON,
+        FORMAT,
+        *PLACE,
+    ),
+    Operand(
+        "file_path", "a path or its ending; :LINE picks the symbol there", "PATH[:LINE]", aliases=("file", "file_name")
+    ),
+    (
+        "coldstart gs net/retry.py",
+        "coldstart gs retry.py --symbol RetryPolicy.wait",
+        "coldstart gs net/retry.py:31",
+        "coldstart gs --view importers --format paths net/retry.py",
+    ),
+    tool="One file's symbols with lines and callers, its imports, importers and the files usually edited with it. "
+    "Use it before reading or changing a file.",
+)

@@ -1,0 +1,27 @@
+"""`coldstart mcp`."""
+
+from coldstart_py.errors import UsageError
+from coldstart_py.surfaces import commands
+from coldstart_py.surfaces.options import PLACE, Call, Command, Option
+
+
+def run(call: Call) -> str:
+    tools = [commands.load("find"), commands.load("gs")]
+    if named := [name.strip() for name in (call.arguments["tools"] or "").split(",") if name.strip()]:
+        known = {command.name: command for command in map(commands.load, commands.NAMES) if command.tool}
+        if unknown := [name for name in named if name not in known and name != "all"]:
+            raise UsageError(f"--tools: there is no tool {unknown[0]!r}; choose from {', '.join(known)}, or all")
+        tools += [command for name, command in known.items() if command not in tools and {name, "all"} & set(named)]
+    from coldstart_py.surfaces.server import serve
+
+    serve(tools, call.arguments)
+    return ""
+
+
+COMMAND = Command(
+    "mcp",
+    "serve find and gs over MCP on stdio",
+    run,
+    (Option("tools", "more tools, comma-separated, or all", str, value="NAMES"), *PLACE),
+    examples=("coldstart mcp", "coldstart mcp --root ~/work/shop --tools impact,context"),
+)

@@ -1,0 +1,127 @@
+"""Real repositories in temporary folders, and the real executable to ask about them."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+EXECUTABLE = str(Path(sys.executable).parent / "coldstart")
+GIT_IDENTITY = {
+    f"GIT_{who}_{what}": value
+    for who in ("AUTHOR", "COMMITTER")
+    for what, value in (("NAME", "test"), ("EMAIL", "test@example.invalid"))
+}
+
+
+class Project:
+    """A folder of files with a state folder of its own. Embeddings are off unless a test asks for `model`."""
+
+    def __init__(self, root, home, env):
+        self.root, self.home = root, home
+        self.env = {**env, "COLDSTART_HOME": str(home)}
+        root.mkdir(parents=True, exist_ok=True)
+
+    def write(self, files):
+        for path, content in files.items():
+            (self.root / path).parent.mkdir(parents=True, exist_ok=True)
+            (self.root / path).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return self
+
+    def git(self, *args):
+        done = subprocess.run(["git", *args], cwd=self.root, env=self.env, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    def commit(self, subject, files=None):
+        if not (self.root / ".git").exists():
+            self.git("init", "-q", "-b", "main")
+        self.write(files or {})
+        self.git("add", "-A")
+        self.git("commit", "-q", "--allow-empty", "-m", subject)
+        return self
+
+    def run(self, *args, cwd=None, env=None, stdin=""):
+        return subprocess.run(
+            [EXECUTABLE, *map(str, args)],
+            cwd=cwd or self.root,
+            env={**self.env, **(env or {})},
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            errors="surrogateescape",
+            timeout=300,
+        )
+
+    def out(self, *args, **how):
+        """The output of a call that must succeed in silence."""
+        done = self.run(*args, **how)
+        assert (done.returncode, done.stderr) == (0, "")
+        return done.stdout
+
+    def json(self, command, *args, **how):
+        return json.loads(self.out(command, "--json", *args, **how))
+
+    def gs(self, *args, **how):
+        return self.json("gs", *args, **how)
+
+    def find(self, query, *flags, **how):
+        """Waits for the first build, which `find` by itself does for three seconds only."""
+        if not any(self.home.glob("roots/*/built")):
+            self.out("index", **how)
+        return self.json("find", *flags, "--", query, **how)
+
+    def found(self, query, *flags, **how):
+        return [file["path"] for file in self.find(query, *flags, **how)["ranked"]]
+
+
+@pytest.fixture(scope="session")
+def clean_env(tmp_path_factory):
+    """None of the user's settings, but their copy of the model."""
+    kept = ("COLDSTART_MODEL_CACHE",)
+    env = {k: v for k, v in os.environ.items() if k in kept or not k.startswith(("COLDSTART_", "GIT_", "NO_COLOR"))}
+    config = tmp_path_factory.mktemp("config")
+    isolated = {"XDG_CONFIG_HOME": str(config), "GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
+    return env | GIT_IDENTITY | isolated | {"COLDSTART_EMBEDDINGS": "off"}
+
+
+def _projects(folder, env):
+    made = []
+
+    def make(files=None, name=None, home=None):
+        name = name or f"project{len(made)}"
+        made.append(Project(folder / name, home or folder / f"home{len(made)}", env).write(files or {}))
+        return made[-1]
+
+    yield make
+    for each in made:
+        if any(each.home.glob("roots/*/keeper.lock")):
+            subprocess.run([EXECUTABLE, "stop", "--all", "--cache-dir", each.home], capture_output=True, check=True)
+
+
+@pytest.fixture
+def make_project(tmp_path, clean_env):
+    """`make_project({path: text})`. Every keeper is stopped afterwards."""
+    yield from _projects(tmp_path.resolve(), clean_env)
+
+
+@pytest.fixture(scope="module")
+def make_shared_project(tmp_path_factory, clean_env):
+    """The same, for a project that a whole module only reads."""
+    yield from _projects(tmp_path_factory.mktemp("shared").resolve(), clean_env)
+
+
+@pytest.fixture
+def project(make_project):
+    return make_project()
+
+
+@pytest.fixture(scope="session")
+def model(tmp_path_factory, clean_env):
+    """The environment that turns the real static model on, once it has been prepared."""
+    folder, env = tmp_path_factory.mktemp("model").resolve(), {"COLDSTART_EMBEDDINGS": "static"}
+    project = Project(folder / "root", folder / "home", clean_env).write({"a.txt": "a"})
+    assert "embeddings" not in project.out("index", "--no-daemon", env=env)
+    return env
