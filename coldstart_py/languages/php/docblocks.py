@@ -1,0 +1,67 @@
+"""Copies the types that PHP's doc comments state into the code that follows, where the query sees them."""
+
+import re
+
+ARRAY_OF = "&array"  # PHP has no `Foo[]`, so an intersection that no real program has stands for it
+_DOCUMENTED = re.compile(r"(/\*\*(?:[^*]|\*(?!/))*+\*/)(\s*+(?:#\[.*\]\s*+)*+(?:[^;{/]|/(?!\*)){0,1200}+)")
+_TYPE = r"((?:[^\s<*]|<[^\n$]*>)+)"
+_TAG = re.compile(rf"@(var|param|return)[ \t]+{_TYPE}(?:[ \t]+(\$\w+))?")
+_LIST = re.compile(r"([\w\\]+)\[\]|[\w\\-]+<(?:[^<>]*, ?)?([\w\\]+)>")
+_CLASS = re.compile(r"(?:\\?\w+\\)*\\?[A-Z]\w+|static|self")
+_VAGUE = r"(?:\??(?:array|iterable|mixed|object)\s+)?"
+_FUNCTION = re.compile(r"\s*(?:#\[.*\]\s*)*(?:\w+\s+)*function\b")
+_RESULT = re.compile(r"\)(?:\s*:\s*\??(?:array|iterable|mixed|object))?(?=\s*$)")
+_PROPERTY = re.compile(rf"^(\s*(?:#\[.*\]\s*)*(?:(?:public|protected|private|static|readonly|var)\s+)+){_VAGUE}(?=\$)")
+
+
+def with_documented_types(text: str) -> str:
+    return _DOCUMENTED.sub(_typed, text) if "/**" in text else text
+
+
+def _typed(documented: re.Match[str]) -> str:
+    comment, code = documented.groups()
+    for tag, written, variable in _TAG.findall(comment):
+        if type_ := _native(written):
+            typed = _with_type(code, tag, type_, variable)
+            code = typed if typed.count("\n") == code.count("\n") else code
+    return comment + code
+
+
+def _native(written: str) -> str:
+    """The classes in a documented type, in PHP's own syntax."""
+    parts = written.replace("$this", "static").lstrip("?").split("|")
+    for part in parts:
+        listed = _LIST.fullmatch(part)
+        if listed and (listed[1] or _is_container(part)) and _CLASS.fullmatch(element := listed[1] or listed[2]):
+            return element + ARRAY_OF
+    classes = [name for part in parts if _CLASS.fullmatch(name := part.partition("<")[0])]
+    return "|".join(classes + ["null"] * (bool(classes) and ("null" in parts or written[0] == "?")))
+
+
+def _is_container(written: str) -> bool:
+    return bool(re.match(r"(non-empty-)?(array|list|iterable)<|\\?(Generator|Iterator|Traversable)<", written))
+
+
+def _with_type(code: str, tag: str, type_: str, variable: str) -> str:
+    name = re.escape(variable) + r"\b" if variable else r"\$\w+"
+    if _FUNCTION.match(code):
+        if tag == "return":
+            return _RESULT.sub(lambda _: f"): {type_}", code, count=1)
+        return (
+            re.sub(rf"([(,]\s*){_VAGUE}(?={name})", lambda at: f"{at[1]}{type_} ", code, count=bool(variable))
+            if variable
+            else code
+        )
+    if tag != "var":
+        return code
+    if _PROPERTY.match(code):
+        return _PROPERTY.sub(lambda at: f"{at[1]}{type_} ", code)
+    # The query reads `Foo::class` as a `Foo`, and `a ?? b` as either.
+    if "|" in type_.removesuffix("|null") or ARRAY_OF in type_:
+        return code
+    value = type_.removesuffix("|null") + "::class"
+    if assigned := re.match(rf"\s*{name}\s*=(?!=)", code):
+        return f"{assigned[0]} {value} ??{code[assigned.end() :]}"
+    if loop := re.match(rf"(\s*foreach\s*\()(?=.*\bas\b.*{name}\s*\))", code):
+        return f"{loop[0]}[{value}] ?? {code[loop.end() :]}"
+    return f" {variable} = {value};{code}" if variable and re.match(r"\s*(\$|return\b|if\b|echo\b)", code) else code

@@ -1,0 +1,132 @@
+"""PHP: namespaces and `use`, Composer's autoloading, and included files."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+
+from coldstart_py.languages import outline as o
+from coldstart_py.languages.draft import Declaration, Draft, Import
+from coldstart_py.languages.php.docblocks import ARRAY_OF, with_documented_types
+from coldstart_py.languages.rules import Rules, fixed, folders_above, join, nearest, words
+from coldstart_py.languages.values import FOUND, Definition, File, Project, Value, library, module_at, namespace_named
+
+_INCLUDE = re.compile(
+    r"""(?:require|include)\w*[\s(]*(?P<here>(?P<up>(?:dirname\(\s*)*)(?P<of>__DIR__|__FILE__)
+    (?:\s*,\s*(?P<levels>\d))?[\s)]*\.\s*)?["'](?P<path>[^"'$]+)["'][\s)]*$""",
+    re.X,
+)
+_NAMESPACE = re.compile(r"^namespace\s+[\w\\]+\s*;", re.M)
+_FILE = "/"  # starts a module that is a path, which no dotted name does
+
+
+class Php(Rules):
+    names = words("name")
+    builtin_types = words("primitive_type")
+    literals = fixed({"string": "string", "encapsed_string": "string", "integer": "int", "boolean": "bool"})
+    self_words = words("$this self static")
+    untyped_words = words("mixed object callable null")
+    modifiers = fixed({"private": o.PRIVATE, "static": o.STATIC})
+    constructors = words("__construct")
+    namespaces = separate_calls = dynamic = True
+    calls_variables = False
+    separator = "\\"
+    part_methods = fixed({"index": ("offsetGet",), "element": ("getIterator",)})
+    containers = words("array iterable Generator Traversable Iterator Collection")
+    element_methods = words("get first last find current")
+    identity_functions = words("array_values array_filter array_reverse array_slice array_merge app resolve")
+    opaque_functions = words(
+        "array_pop array_shift array_map array_reduce reset end next call_user_func call_user_func_array "
+        "unserialize make"
+    )
+
+    def source(self, path: str, text: str) -> str:
+        return _with_braces(with_documented_types(text))
+
+    def settings(self, draft: Draft) -> None:
+        try:
+            composer = json.loads(draft.text)
+            rules = [
+                each for key in ("autoload", "autoload-dev") for each in composer.get(key, {}).get("psr-4", {}).items()
+            ]
+        except (ValueError, AttributeError, RecursionError):
+            return
+        draft.published["psr-4"] = [
+            (_dotted(prefix), home)
+            for prefix, folders in rules
+            for folder in (folders if isinstance(folders, list) else [folders])
+            if (home := join(folders_above(draft.path)[0], str(folder))) is not None
+        ]
+
+    def declare(self, declaration: Declaration) -> None:
+        super().declare(declaration)
+        declaration.signature = declaration.signature.replace(ARRAY_OF, "[]")
+        if declaration.name != "__construct":
+            declaration.flags &= ~o.CONSTRUCTOR
+
+    def imports(self, written: Import) -> Iterable[Import]:
+        if written.name:
+            module, _, name = _dotted(f"{written.module}\\{written.name}").rpartition(".")
+            yield Import(module, name, written.alias.rpartition("\\")[2])
+        elif included := _INCLUDE.match(written.text):
+            ups = included["up"].count("(") + int(included["levels"] or 1) - 1 if included["here"] else 0
+            ups -= included["of"] == "__FILE__"
+            yield Import(_FILE + ("./" if included["here"] else "") + "../" * ups + included["path"].lstrip("/"))
+
+    def module(self, project: Project, file: File, chain: str, module: str) -> Value:
+        if not module.startswith(_FILE):
+            return namespace_named(module)
+        folders = [file.folder] if module.startswith(_FILE + "./") else folders_above(file.path)
+        paths = (join(folder, module) for folder in folders)
+        return next((module_at(path) for path in paths if path and project.exists(path)), None)
+
+    def unbound(self, project: Project, file: File, chain: str, name: str, want: int) -> Value:
+        if name.startswith("$"):
+            return None
+        head, *rest = name.split("\\")
+        if not rest:
+            # Functions and constants fall back on the global namespace. Classes don't.
+            value = project.member(file, namespace_named(""), name, want & o.WANT)
+            is_global = value and value[0] == FOUND and value[1][0].kind not in o.TYPE_KINDS
+            return value if is_global else library(name)
+        outer = o.qualify(file.namespace, chain)
+        start = {"": "", "namespace": outer}.get(head, f"{outer}.{head}")
+        for alias in project.entries(file, chain, head):
+            if alias.kind == "alias" and isinstance(alias.formula, tuple):
+                start = ".".join(alias.formula[-1][1:3])
+        namespace = ".".join([start, *rest[:-1]]).strip(".")
+        value = project.member(file, namespace_named(namespace), rest[-1], want & o.WANT)
+        return value if value and value[0] == FOUND else library(rest[-1])
+
+    def visible(self, project: Project, file: File, name: str, paths: Sequence[str]) -> Sequence[str]:
+        """Of several files that declare one class, Composer loads the one where PSR-4 looks for it."""
+        if len(paths) < 2:
+            return paths
+        other = project.file(paths[0])
+        qualified = f".{other.namespace if other else ''}.{name}".replace("..", ".")
+        for folder in folders_above(file.path):
+            for prefix, home in project.published(folder + "composer.json", "psr-4") or ():
+                inside = qualified.removeprefix(f".{prefix}").replace(".", "/")
+                if qualified.startswith(f".{prefix}") and (path := join(home, inside + ".php")) in paths:
+                    return [str(path)]
+        return nearest(file.path, paths)
+
+    def choose(self, project: Project, file: File, definitions: Sequence[Definition]) -> Sequence[Definition]:
+        return definitions
+
+    def external(self, module: str, name: str) -> str | None:
+        return None if module.startswith(_FILE) else f"{module}.{name}".lstrip(".").replace(".", "\\")
+
+
+def _dotted(name: str) -> str:
+    return name.strip("\\").replace("\\", ".")
+
+
+def _with_braces(text: str) -> str:
+    """Where a file has several `namespace X;` statements, makes each a block."""
+    first, *others = [*_NAMESPACE.finditer(text)] or [None]
+    if first is None or not others:
+        return text
+    return _NAMESPACE.sub(lambda each: "} " * (each.start() > first.start()) + each[0][:-1] + " {", text) + "\n}"
+
+
+RULES = Php()
