@@ -46,6 +46,7 @@ SETTINGS = {
     "Cargo.toml": "rust",
     "composer.json": "php",
     "pubspec.yaml": "dart",
+    "Package.swift": "swift",
     ".csproj": "csharp",
 }
 

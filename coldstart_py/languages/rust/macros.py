@@ -1,0 +1,53 @@
+"""Rewrites macro calls so that the grammar, which sees only tokens in them, parses the code that they hold."""
+
+import re
+
+_LONGEST = 4000  # characters of arguments
+_INVOCATION = re.compile(r"!(?:\(|\[| \{)")
+_NAME = re.compile(r"\w+\Z")
+_INERT = re.compile(r"""r(\#*)".*?"\1|"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)'|//[^\n]*""", re.DOTALL)
+_BRACKET = re.compile(r"[()\[\]{}]")
+_CALL = re.compile(r"[\w>]\(")
+_NO_EXPRESSIONS = re.compile(r"[$#@]|=>|(?:^|[(,=])\s*[%?]|\w\s+if\b|[{]\s*0\s*:|^\s*\w+:\s")
+_ITEMS = re.compile(
+    r"(?:\s++|//.*+|#\[(?:[^\[\]]|\[[^\]]*+\])*+\])*+(?:pub(?:\([^)]*\))? )?"
+    r"(?:(?:async |unsafe |const )*fn|impl|mod|use|struct(?! \w+:)|enum|trait|type|static|const)\b"
+)
+_NO_ITEMS = frozenset(("quote", "quote_spanned", "parse_quote", "bitflags", "proptest", "paste"))
+
+
+def opened(text: str) -> str:
+    """`m!(a.b())` becomes `m!()(a.b())`, `vec![x]` an array, and `m! { items }` an `extern` block."""
+    pieces, done = [], 0
+    for mark in _INVOCATION.finditer(text):
+        at = mark.start()
+        name = _NAME.search(text, max(done, at - 60), at)
+        if name is None:
+            continue
+        if mark[0] == "!(" and _holds_calls(text, at + 1):
+            pieces.append(text[done:at] + "!()")
+        elif mark[0] == "![" and name[0] == "vec" and text[name.start() - 1] != ":":
+            pieces.append(text[done : name.start()])
+        elif mark[0] == "! {" and _holds_items(text, name, mark.end()):
+            pieces.append(text[done : name.start()] + "extern")
+        else:
+            continue
+        done = at + 1
+    return "".join([*pieces, text[done:]])
+
+
+def _holds_calls(text: str, start: int) -> bool:
+    end = text.find(");\n", start, start + _LONGEST)
+    code = _INERT.sub("0", text[start : end + 1 if end > 0 else start + _LONGEST])
+    depth = 0
+    for bracket in _BRACKET.finditer(code):
+        depth += 1 if bracket[0] in "([{" else -1
+        if not depth:
+            inside = code[1 : bracket.start()]
+            return bool(_CALL.search(inside)) and not _NO_EXPRESSIONS.search(inside)
+    return False
+
+
+def _holds_items(text: str, name: re.Match[str], start: int) -> bool:
+    stands_alone = text[name.start() - 1 : name.start()] in ("", "\n") or name[0].startswith("cfg_")
+    return stands_alone and name[0] not in _NO_ITEMS and bool(_ITEMS.match(text, start, start + _LONGEST))

@@ -1,0 +1,302 @@
+"""Rust: `use` trees, paths, visibility, macros, and what the standard library's generics hold."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from tree_sitter import Node
+
+from coldstart_py.languages import outline as o
+from coldstart_py.languages.draft import Declaration, Draft, Import, Note
+from coldstart_py.languages.rules import Rules, fixed, nearest, words
+from coldstart_py.languages.rust import cargo, macros, modules
+from coldstart_py.languages.values import CLASS, FOUND, MODULE, Definition, Edge, File, Project, Value, library
+
+_CALL = 0  # the role of an edge
+_RELATIVE = words("self super crate")
+_ASIDE = "\n:!"  # a chain that no name is looked up in
+_PUBLIC = re.compile(r"\bpub\b(?!\s*\(\s*self\s*\))")
+_PATH = re.compile(r"(?:\w+::)*\w+")
+_COMMENT = re.compile(r"//.*|/\*[\s\S]*?\*/|\br#")
+
+
+class Rust(Rules):
+    builtin_types = words("primitive_type")
+    supers = nulls = frozenset[str]()
+    literals = fixed({
+        "string_literal": "str", "raw_string_literal": "str", "integer_literal": "i32", "float_literal": "f64",
+        "boolean_literal": "bool", "char_literal": "char", "unit_type": "unit", "range_expression": "Range",
+    })  # fmt: skip
+    self_words = words("Self")
+    untyped_words = words("_")
+    modifiers = fixed({})
+    open_types = overloads = tolerant = fields_apart = extends_libraries = True
+    hides_unexported = calls_variables = False
+    separator = "::"
+    new_words = words("default")
+    part_methods = fixed({"index": ("index",)})
+    transparent_types = words(
+        "Box Arc Rc Pin Cow Ref RefMut MutexGuard RwLockReadGuard RwLockWriteGuard LazyLock Lazy ManuallyDrop"
+    )
+    element_methods = words(
+        "unwrap expect unwrap_or unwrap_or_else unwrap_or_default borrow borrow_mut or_insert or_insert_with "
+        "or_default get_or_insert get_or_insert_with get_or_init swap_remove"
+    )
+    keeping_methods = words(
+        "iter iter_mut into_iter values values_mut into_values drain filter rev skip take cloned copied peekable "
+        "chain get get_mut first last next peek pop pop_front pop_back front back find as_ref as_mut as_deref "
+        "as_deref_mut as_slice to_vec ok ok_or ok_or_else or or_else map_err context with_context lock read write "
+        "try_lock upgrade entry recv collect"
+    )
+    pair_methods = frozenset[str]()
+    promises = words("Future BoxFuture LocalBoxFuture JoinHandle []")  # `lock().await`, where `lock` keeps
+    opaque_functions = words("into try_into parse from_str from_slice from_value spawn block_on take replace")
+
+    def source(self, path: str, text: str) -> str:
+        return macros.opened(text)
+
+    def settings(self, draft: Draft) -> None:
+        cargo.publish(draft)
+
+    def declare(self, declaration: Declaration) -> None:
+        node, parent = declaration.node, declaration.parent
+        if declaration.flags & o.HIDDEN:
+            variant = node.parent.child_by_field_name("name") if node.parent else None
+            declaration.name = "0" if declaration.kind == "property" else _text(variant)
+            return
+        declaration.name = declaration.name.removeprefix("r#")
+        attributes = _attributes(node)
+        if attributes:
+            declaration.start_line = attributes[-1].start_point[0] + 1
+        if declaration.kind in ("module", "macro"):
+            declaration.chain += _ASIDE
+        declaration.signature = declaration.signature.partition(" where ")[0]
+        of_trait = parent is not None and (parent.kind == "interface" or parent.node.child_by_field_name("trait"))
+        if (parent is not None and (parent.flags & o.HIDDEN and parent.kind == "type")) or (
+            parent is not None and parent.kind == "extension" and declaration.kind == "type"
+        ):
+            declaration.flags |= o.HIDDEN
+        if (
+            of_trait
+            or node.type == "enum_variant"
+            or _PUBLIC.search(declaration.header)
+            or (declaration.kind == "macro" and any("macro_export" in _text(each) for each in attributes))
+        ):
+            declaration.flags |= o.EXPORTED
+
+    def imports(self, written: Import) -> Iterable[Import]:
+        if written.name:
+            inline = not written.text.endswith(";")
+            name = written.name.removeprefix("r#")
+            return [Import(f"{'inline' if inline else 'mod'} {name}", "", name, o.EXPORTED | o.QUIET * inline, "mod")]
+        text = _COMMENT.sub("", written.text)
+        flags = o.EXPORTED if _PUBLIC.match(text) else 0
+        keyword = re.search(r"\b(?:use|extern\s+crate)\b", text)
+        if keyword is None:
+            return []
+        if keyword[0] != "use":
+            return [
+                Import(f"::{path[0]}", "", alias or path[0], flags) for path, alias in _leaves(text[keyword.end() :])
+            ]
+        return [_import(path, alias, flags) for path, alias in _leaves(text[keyword.end() :])]
+
+    def finish(self, draft: Draft) -> None:
+        paths: dict[tuple[str, str], None] = {}
+        invoked, declared = [], []
+        for note in draft.notes:
+            chain = _module_chain(note.chain)
+            if note.kind == "macro":
+                invoked.append((_text(note.node).rpartition("::")[2], note.line, note.inside))
+            elif note.kind == "path":
+                if _PATH.fullmatch(path := _text(note.node)) and path[0].islower():
+                    paths[chain, path] = None
+            elif note.node.child_by_field_name("body") is None:
+                declared.append((chain, note.texts["name"].removeprefix("r#")))
+                modules.declare(draft, *declared[-1], _written_paths(note))
+        for each in draft.declarations:
+            if each.kind == "extension":
+                each.key = each.name  # so that a trait knows what implements it
+            elif each.kind == "macro" and each.key:
+                draft.offers.append("rust macro " + each.name)
+                draft.published["macro " + each.name] = bool(each.flags & o.EXPORTED)
+        draft.extra = (list(paths), invoked, declared)
+
+    def module(self, project: Project, file: File, chain: str, module: str) -> Value:
+        chain = _module_chain(chain)
+        kind, _, name = module.partition(" ")
+        if name and kind == "inline":
+            return modules.value_of((file.path, f"{chain}\n:{name}"))
+        if name:
+            files = modules.files_of(project, file.path, chain, name)
+            return modules.value_of((files[0], "")) if files else None
+        head, *rest = module.split("::")
+        value = self._start(project, file, chain, head) if head else self._absolute(project, file, rest.pop(0))
+        for part in rest:
+            value = _container(project.member(file, project.resolve(value), part, o.TYPE))
+        return value
+
+    def _start(self, project: Project, file: File, chain: str, name: str) -> Value:
+        """The first word of a path. An import may take the name of the crate that it comes from."""
+        if project.published(file.path, f"mod {chain}\n:{name}"):
+            return self.module(project, file, chain, "mod " + name)
+        if name not in _RELATIVE and (root := modules.named_crates(project, file.path).get(name)):
+            return modules.value_of((root, ""))
+        value = _container(project.lookup(file, chain, name, o.TYPE))
+        manifest = None if value else project.remember(cargo.manifest_above, file.path)
+        if manifest and project.published(manifest, "old_edition"):
+            return self._absolute(project, file, name)
+        return value
+
+    def _absolute(self, project: Project, file: File, name: str) -> Value:
+        if root := modules.named_crates(project, file.path).get(name):
+            return modules.value_of((root, ""))
+        crate = modules.relative(project, (file.path, ""), "crate")
+        if name == "self":
+            return crate
+        files = modules.files_of(project, crate[1], "", name)
+        return modules.value_of((files[0], "")) if files else None
+
+    def submodule(self, project: Project, path: str, name: str) -> Value:
+        place = modules.place_of(path)
+        if name == "super":
+            return modules.relative(project, place, name)
+        file = project.file(place[0])
+        if file is None:
+            return None
+        if place[1] and project.entries(file, place[1], name):
+            return project.lookup(file, place[1], name, o.ANY)
+        return project.remember(_through_globs, file, place[1], name, o.ANY)
+
+    def wildcard_gives(self, project: Project, wildcard: Definition, source: Value, name: str) -> bool:
+        if name in _RELATIVE:
+            return False
+        if source[0] != MODULE:
+            return source[0] == CLASS and name[:1].isupper()  # an enum's variants, not its methods
+        place = modules.place_of(source[1])
+        file = project.file(place[0])
+        entries = project.entries(file, place[1], name) if file else ()
+        if not entries or any(each.flags & o.EXPORTED for each in entries):
+            return True
+        return place in (project.remember(modules.lineage, (wildcard.file.path, wildcard.chain)) or ())
+
+    def unbound(self, project: Project, file: File, chain: str, name: str, want: int) -> Value:
+        chain = _module_chain(chain)
+        if name in _RELATIVE:
+            return modules.relative(project, (file.path, chain), name)
+        if want & o.WANT == o.TYPE and (root := modules.named_crates(project, file.path).get(name)):
+            return modules.value_of((root, ""))
+        return project.remember(_through_globs, file, chain, name, want & o.WANT) or library(name)
+
+    def edges(self, project: Project, file: File, extra: Any) -> Iterable[Edge]:
+        paths, invoked, declared = extra
+        for chain, name in declared:
+            yield from (Edge(each, "mod") for each in modules.files_of(project, file.path, chain, name))
+        for chain, path in paths:
+            value = self.module(project, file, chain, path)
+            if value is not None:
+                yield Edge(modules.place_of(value[1])[0] if value[0] == MODULE else value[1][0].file.path, "use")
+        for name, line, inside in invoked:
+            if home := project.remember(_macro_home, file.path, name):
+                yield Edge(home, "use", name, _CALL, line, inside)
+
+    def external(self, module: str, name: str) -> str | None:
+        crate = module.removeprefix("::").partition("::")[0]
+        return None if crate in _RELATIVE or " " in crate or not crate.islower() else crate
+
+
+def _text(node: Node | None) -> str:
+    return (node.text or b"").decode("utf-8", "replace") if node is not None else ""
+
+
+def _module_chain(chain: str) -> str:
+    while not o.is_namespace(chain):
+        chain = chain.rpartition("\n")[0]
+    return chain
+
+
+def _container(value: Value) -> Value:
+    """The value, if a path can go on through it."""
+    if value is None or value[0] == MODULE:
+        return value
+    return value if value[0] == FOUND and value[1][0].kind in o.TYPE_KINDS else None
+
+
+def _attributes(item: Node) -> list[Node]:
+    """Nearest first."""
+    found, before = [], item.prev_named_sibling
+    while before is not None and (before.type == "attribute_item" or before.is_extra):
+        if not before.is_extra:
+            found.append(before)
+        before = before.prev_named_sibling
+    return found
+
+
+def _written_paths(module: Note) -> list[str]:
+    attributes = "".join(map(_text, reversed(_attributes(module.node))))
+    paths = re.findall(r'\bpath\s*=\s*r?#*"([^"]+)"', attributes)
+    return paths if re.search(r"#\[\s*path\b", attributes) else ["", *paths]
+
+
+def _leaves(tree: str) -> Iterator[tuple[list[str], str]]:
+    """Each path of a `use` tree, and the name after its `as`."""
+    prefixes: list[list[str]] = [[]]
+    path: list[str] = []
+    for token in re.findall(r"\w+|::|[{},;*]", tree):
+        if token == "{":
+            prefixes.append(prefixes[-1] + path)
+        elif token in "},;":
+            alias = path[-1] if path[-2:-1] == ["as"] else ""
+            if path := path[:-2] if alias else path:
+                yield prefixes[-1] + path, alias
+            if token == "}" and len(prefixes) > 1:
+                prefixes.pop()
+        else:
+            if token != "::" or not (path or prefixes[-1]):
+                path.append(token.strip(":"))
+            continue
+        path = []
+
+
+def _import(path: list[str], alias: str, flags: int) -> Import:
+    if path[-1] == "*":
+        return Import("::".join(path[:-1]) or "crate", "", "", flags | o.ALL)
+    if len(path) > 1 and path[-1] == "self":
+        return Import("::".join(path[:-1]), "", alias or path[-2], flags)
+    if not any(path[:-1]):
+        return Import("::".join(path) if any(path) else "crate", "", alias or path[-1], flags)
+    return Import("::".join(path[:-1]), path[-1], alias or path[-1], flags)
+
+
+def _through_globs(project: Project, file: File, chain: str, name: str, want: int) -> Value:
+    """What the linker's own search leaves: inline modules, and the private imports of the modules around."""
+    for glob in project.entries(file, chain, o.WILDCARDS):
+        imported: Any = glob.formula
+        source = project.remember(_module, file, chain, imported[-1][1])
+        if source is not None and source[0] == MODULE and RULES.wildcard_gives(project, glob, source, name):
+            place = modules.place_of(source[1])
+            is_around = place in (project.remember(modules.lineage, (file.path, chain)) or ())
+            if (place[1] or is_around) and (value := project.member(file, source, name, want)):
+                return value
+            if chain and (value := project.member(file, source, name, want)):
+                return value
+    return None
+
+
+def _module(project: Project, file: File, chain: str, module: str) -> Value:
+    return RULES.module(project, file, chain, module)
+
+
+def _macro_home(project: Project, path: str, name: str) -> str | None:
+    """The file of a `macro_rules!`: this one, another of its package, or one that a dependency exports."""
+    homes = project.offering("rust macro " + name)
+    if path in homes or not homes:
+        return path if homes else None
+    package = project.remember(cargo.manifest_above, path)
+    if own := [each for each in homes if project.remember(cargo.manifest_above, each) == package]:
+        return nearest(path, own)[0]
+    needed = {project.remember(cargo.manifest_above, root) for root in modules.named_crates(project, path).values()}
+    exported = (each for each in homes if project.published(each, "macro " + name))
+    return next((each for each in exported if project.remember(cargo.manifest_above, each) in needed), None)
+
+
+RULES = Rust()

@@ -1,0 +1,121 @@
+[(comment) (multiline_comment)] @comment
+(import_declaration (identifier . (simple_identifier) @module)) @import
+(import_declaration (identifier . (simple_identifier) @module)) @note.import
+
+; Declarations
+(class_declaration declaration_kind: "extension" name: (_) @name) @extension
+(class_declaration declaration_kind: "extension" name: (_) @use.type)
+(class_declaration declaration_kind: "enum" name: (type_identifier) @name body: (_) @body) @define.enum
+(class_declaration declaration_kind: ["class" "struct" "actor"] name: (type_identifier) @name body: (_) @body) @define.class
+(protocol_declaration name: (type_identifier) @name body: (_) @body) @define.interface
+(typealias_declaration (type_identifier) @name "=" . (_) @type) @define.type
+(associatedtype_declaration (type_identifier) @name (user_type)? @type) @define.type
+(inheritance_specifier inherits_from: (_) @base)
+(function_declaration "func" . _ @name "->" . (_) @type body: (_) @body) @define.function
+(function_declaration "func" . _ @name body: (_) @body) @define.function
+(protocol_function_declaration "func" . _ @name "->" . (_) @type) @define.function
+(protocol_function_declaration "func" . _ @name) @define.function
+(init_declaration "init" @name body: (_)? @body) @define.method
+(deinit_declaration "deinit" @name body: (_) @body) @define.method
+(subscript_declaration "subscript" @name "->" . (_) @type (computed_property) @body) @define.method
+(macro_declaration (simple_identifier) @name) @define.macro
+(enum_entry name: (simple_identifier) @name . (enum_type_parameters) @detail) @define.constant.static.receiver.getter
+(enum_entry name: (simple_identifier) @name) @define.constant.static.receiver
+(property_declaration (pattern) @name . (type_annotation (_) @type .) . "=" . (_) @value) @define.variable
+(property_declaration (pattern) @name . (type_annotation (_) @type .)) @define.variable
+(property_declaration (pattern) @name . "=" . (_) @value) @define.variable
+(protocol_property_declaration (pattern (simple_identifier) @name) (type_annotation (_) @type .)) @define.property
+(function_declaration
+  (type_parameters) @generic
+  (type_constraints (type_constraint (inheritance_constraint (identifier . (simple_identifier) @name .) (_) @type .))))
+(type_parameter (type_identifier) @name (user_type)? @type) @generic
+
+; Variables
+[(statements) (if_statement) (while_statement) (for_statement) (switch_entry) (catch_block) (computed_property)] @scope
+(lambda_literal (statements . [(call_expression) (constructor_expression)] @value .)) @function
+(lambda_literal) @function
+(lambda_literal !type "{" @parameter (#set! name "$0"))
+(parameter (simple_identifier) @name . ":" (_) @type . "...") @parameter.rest
+(parameter (simple_identifier) @name . ":" (_) @type .) @parameter
+(lambda_parameter (simple_identifier) @name . ":" (_) @type .) @parameter
+(lambda_parameter (simple_identifier) @name .) @parameter
+(capture_list_item (simple_identifier) @name . "=" . (_) @value) @local
+(if_statement (value_binding_pattern) . (simple_identifier) @name @local . (type_annotation (_) @type .))
+(if_statement (value_binding_pattern) . (simple_identifier) @name @local . "=" . (_) @value)
+(guard_statement (value_binding_pattern) . (simple_identifier) @name @local . (type_annotation (_) @type .))
+(guard_statement (value_binding_pattern) . (simple_identifier) @name @local . "=" . (_) @value)
+(while_statement (value_binding_pattern) . (simple_identifier) @name @local . "=" . (_) @value)
+(pattern (pattern bound_identifier: (_) @name) "as" (_) @type) @local
+(for_statement item: (pattern . (pattern) . (pattern) .) @name collection: (_) @value) @local.element
+(for_statement item: (pattern bound_identifier: (_) @name) collection: (_) @value) @local.element
+(pattern (value_binding_pattern) . (simple_identifier) @local .)
+(pattern "." (pattern . (simple_identifier) @local .))
+(if_statement (pattern . (simple_identifier) @local .))
+(guard_statement (pattern . (simple_identifier) @local .))
+(pattern . (simple_identifier) @value .) @same
+(pattern . (pattern) . (pattern)) @unpack
+
+; Calls. The role is on the suffix, since the arguments are its children.
+(call_expression . (_) @value (call_suffix (value_arguments "["))) @index
+(call_expression (call_suffix) @value) @same
+(call_expression
+  (navigation_expression target: (super_expression) @callee suffix: (navigation_suffix (simple_identifier) @_init))
+  (call_suffix (value_arguments) @arguments) @call
+  (#eq? @_init "init"))
+(call_expression
+  (navigation_expression . (_) @callee suffix: (navigation_suffix (simple_identifier) @_init))
+  (call_suffix (value_arguments) @arguments) @new
+  (#eq? @_init "init"))
+(call_expression . (simple_identifier) @callee (call_suffix (value_arguments) @arguments) @new (#eq? @callee "Self"))
+(property_declaration
+  (type_annotation (_) @callee .) . "=" .
+  (call_expression (prefix_expression "." (simple_identifier) @_init) (call_suffix (value_arguments) @arguments) @new)
+  (#eq? @_init "init"))
+(call_expression (prefix_expression "." (simple_identifier) @_init) (call_suffix) @call.quiet (#eq? @_init "init"))
+(property_declaration
+  (type_annotation (_) @object .) . "=" .
+  (call_expression (prefix_expression "." (simple_identifier) @name) (call_suffix . (value_arguments) @arguments .) @call))
+(call_expression . [(array_literal . (_) @type .) (dictionary_literal (_) @type .)] (call_suffix) @builtin.Array)
+(call_expression . (_) @callee (call_suffix (value_arguments "(")? @arguments (lambda_literal)? @argument) @call)
+(constructor_expression constructed_type: (_) @callee (constructor_suffix (value_arguments)? @arguments)) @new
+(value_argument (value_argument_label)) @record
+(value_argument (value_argument_label) @pair @name value: (_) @value)
+(value_argument value: (_) @value) @same
+
+; Expressions
+(navigation_expression . (_) @value suffix: (navigation_suffix (simple_identifier) @_self) (#eq? @_self "self")) @same
+(navigation_expression . (_) @object suffix: (navigation_suffix suffix: (simple_identifier) @name)) @member
+(prefix_expression "." @object (simple_identifier) @name) @member
+; The grammar reads `a + b.c()` as a call of `a + b.c`.
+(prefix_expression target: (_) @value) @same
+(additive_expression rhs: (_) @value) @same
+(multiplicative_expression rhs: (_) @value) @same
+(postfix_expression target: (_) @value) @same
+(try_expression expr: (_) @value) @same
+(await_expression expr: (_) @value) @same
+(tuple_expression . (_) @value .) @same
+(tuple_expression) @unpack
+(as_expression (as_operator) . (_) @type) @cast
+(check_expression (user_type) @use.type)
+(nil_coalescing_expression value: (_) @value) @same
+(ternary_expression if_true: (_) @value if_false: (_) @value) @either
+(array_literal . (_) @value) @builtin.Array
+(attribute (user_type) @use.type)
+(control_transfer_statement (simple_identifier) @use)
+
+; Types
+(user_type (type_identifier) @value . (type_identifier) @_meta . (#any-of? @_meta "Type" "Protocol")) @same
+(user_type (type_identifier) @value . (type_arguments) @arguments .) @apply
+(user_type (type_identifier) @value .) @same
+(user_type (type_identifier) @object . (type_arguments)? . (type_identifier) @name @member.type)
+(optional_type wrapped: (_) @value) @same
+(opaque_type (_) @value) @same
+(existential_type (_) @value) @same
+(protocol_composition_type) @either.all
+(array_type (_) @type) @builtin.Array
+(dictionary_type . (_) @type . (_) @type) @builtin.Dictionary
+(function_type params: (tuple_type) @arguments "->" . (_) @type) @signature
+(tuple_type . (_) @value .) @same
+(tuple_type) @unpack
+(tuple_type_item (_) @value .) @same
+(enum_type_parameters (user_type) @use.type)

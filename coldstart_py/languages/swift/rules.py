@@ -1,0 +1,143 @@
+"""Swift: access levels, argument labels, and names that a module's files share."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from tree_sitter import Node
+
+from coldstart_py.languages import outline as o
+from coldstart_py.languages.draft import Declaration, Draft, Import
+from coldstart_py.languages.rules import Rules, fixed, words
+from coldstart_py.languages.swift import targets
+from coldstart_py.languages.values import FIELDS, SIGNATURE, Definition, File, Project, Value, found, library, module_at
+
+Label = tuple[str, bool, bool]  # a parameter's label, whether it may be left out, and whether it repeats
+_PRIVATE = re.compile(r"\b(?:file)?private\b(?!\s*\()")
+_PUBLIC = re.compile(r"\b(?:public|open|package)\b")
+_MODULE_SUFFIX = "\0.swift"  # no file has it, so the linker asks `submodule`
+
+
+class Swift(Rules):
+    names = words("simple_identifier")
+    selves = words("self_expression")
+    supers = words("super_expression")
+    literals = fixed({
+        "line_string_literal": "String", "multi_line_string_literal": "String", "raw_string_literal": "String",
+        "integer_literal": "Int", "real_literal": "Double", "boolean_literal": "Bool",
+    })  # fmt: skip
+    self_words = words("Self")
+    untyped_words = words("Any AnyObject")
+    modifiers = fixed({"static": o.STATIC})
+    constructors = words("init")
+    namespaces = lower_case_namespaces = implicit_self = open_types = overloads = strict_arity = True
+    tolerant = loops_over_pairs = fields_apart = extends_libraries = True
+    part_methods = fixed({"index": ("subscript",)})
+    transparent_types = words("Optional")
+    element_methods = words("first last popLast popFirst removeFirst removeLast randomElement removeValue min max")
+    keeping_methods = words("filter sorted reversed shuffled prefix suffix dropFirst dropLast")
+    pair_methods = frozenset[str]()
+    opaque_functions = words("decode map compactMap flatMap reduce sync type")
+
+    def settings(self, draft: Draft) -> None:
+        targets.publish(draft)
+
+    def declare(self, declaration: Declaration) -> None:
+        declaration.name = declaration.name.strip("`")
+        if declaration.kind == "variable" and re.search(r"\blet\b", declaration.header):
+            declaration.kind = "constant"
+        declaration.flags |= o.PRIVATE if _PRIVATE.search(_access(declaration)) else o.EXPORTED
+
+    def finish(self, draft: Draft) -> None:
+        imports = [(note.texts["module"], _text(note.node)) for note in draft.notes]
+        draft.published["imports"] = sorted({module for module, _ in imports})
+        draft.published["testable"] = any("@testable" in text for _, text in imports)
+        if passed := sorted({module for module, text in imports if "@_exported" in text}):
+            draft.offers.append(targets.REEXPORTERS)
+            draft.published["reexports"] = passed
+        public = set()
+        for each in draft.declarations:
+            if each.kind == "extension":
+                each.key = each.name  # so that a protocol knows what conforms to it
+            elif each.key and each.kind in o.CALLABLE_KINDS:
+                draft.published["labels " + each.key] = _labels(each.node)
+            if each.key and (not each.chain or each.chain.startswith("\n+")) and _PUBLIC.search(_access(each)):
+                public.add(each.name)
+        draft.published["public"] = sorted(public)
+
+    def imports(self, written: Import) -> Iterable[Import]:
+        return [Import(written.module)]
+
+    def module(self, project: Project, file: File, chain: str, module: str) -> Value:
+        return module_at(module + _MODULE_SUFFIX) if project.offering("swift module " + module) else None
+
+    def submodule(self, project: Project, path: str, name: str) -> Value:
+        module = path.removesuffix(_MODULE_SUFFIX)
+        paths = project.offering(o.global_key("swift", "", name))
+        files = [project.file(each) for each in paths if targets.module_of(project, each)[0] == module]
+        return found([each for file in files if file for each in project.entries(file, "", name)])
+
+    def unbound(self, project: Project, file: File, chain: str, name: str, want: int) -> Value:
+        if name.startswith("$") or name in ("newValue", "oldValue", "error"):
+            return None
+        return (name[:1].isupper() and self.module(project, file, chain, name)) or library(name)
+
+    def visible(self, project: Project, file: File, name: str, paths: Sequence[str]) -> Sequence[str]:
+        return targets.visible(project, file.path, name, paths)
+
+    def takers(
+        self, project: Project, candidates: Sequence[Definition], arguments: tuple[Value, ...]
+    ) -> tuple[list[Definition], tuple[Value, ...]]:
+        labels = [each[1][0] if each is not None and each[0] == FIELDS and each[1] else "" for each in arguments]
+        plain = tuple([each[2][0] if label else each for each, label in zip(arguments, labels, strict=True)])
+        return [
+            each
+            for each in candidates
+            if _takes(project.published(each.file.path, "labels " + each.key), labels, plain)
+        ], plain
+
+
+def _text(node: Node) -> str:
+    return (node.text or b"").decode("utf-8", "replace")
+
+
+def _access(declaration: Declaration) -> str:
+    """The words that set its access level: its own, or else its extension's."""
+    parent, header = declaration.parent, declaration.header
+    if parent is None or parent.kind != "extension" or _PUBLIC.search(header) or "internal" in header:
+        return header
+    lead = parent.node.child(0)
+    return f"{header} {_text(lead)}" if lead is not None and lead.type == "modifiers" else header
+
+
+def _labels(function: Node) -> list[Label]:
+    labels: list[Label] = []
+    for child in function.children:
+        if child.type == "parameter":
+            label = _text(child.children[0]).strip("`")
+            repeats = child.children[-1].type == "..."
+            labels.append(("" if label == "_" else label, repeats, repeats))
+        elif child.type == "=" and labels:
+            labels[-1] = (labels[-1][0], True, False)
+    return labels
+
+
+def _takes(parameters: Sequence[Label] | None, labels: list[str], values: Sequence[Any]) -> bool:
+    if parameters is None:
+        return False
+    trailing = bool(labels) and not labels[-1] and values[-1] is not None and values[-1][0] == SIGNATURE
+    count, at = len(labels) - trailing, 0
+    rest = list(parameters)
+    while at < count and rest:
+        label, optional, repeats = rest.pop(0)
+        if label == labels[at]:
+            at += 1
+            while repeats and at < count and not labels[at]:
+                at += 1
+        elif not optional:
+            return False
+    # Trailing closures go without their labels, and only the first of them is counted.
+    return at == count and (bool(rest) if trailing else all(optional for _, optional, _ in rest))
+
+
+RULES = Swift()
