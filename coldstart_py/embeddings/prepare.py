@@ -4,18 +4,20 @@ import json
 import os
 import sqlite3
 from contextlib import closing
+from importlib.resources import files
+from itertools import groupby
 
 import numpy as np
 from numpy.typing import NDArray
 from Stemmer import Stemmer
 
 from coldstart_py.embeddings.backends import Unavailable
-from coldstart_py.embeddings.table import SCHEMA, is_prepared, table_file
+from coldstart_py.embeddings.table import SCHEMA, cut, is_prepared, table_file
 from coldstart_py.workspace import locks
 
 Matrix = NDArray[np.float32]
 _NEIGHBOURS = 10
-_NEAR = 0.5
+_NEAR = 0.48
 
 
 def prepare(model: str) -> None:
@@ -28,13 +30,30 @@ def prepare(model: str) -> None:
         try:
             with open(_fetch(model, "tokenizer.json"), encoding="utf-8") as tokenizer:
                 vocabulary: dict[str, int] = json.load(tokenizer)["model"]["vocab"]
-            tokens = sorted((t for t in vocabulary if t.removeprefix("##").isalpha()), key=vocabulary.__getitem__)
-            rows = [[vocabulary["[CLS]"], vocabulary[token], vocabulary["[SEP]"]] for token in tokens]
-            vectors = _centre(_run(_fetch(model, "onnx/model.onnx"), np.array(rows, np.int64)))
+            ranks = _ranks(vocabulary)
+            cuts = {t: [t] if t in vocabulary else cut(t, vocabulary.__contains__) for t in ranks}
+            tokens = sorted((token for token in ranks if cuts[token]), key=lambda token: len(cuts[token]))
+            rows = [[vocabulary[piece] for piece in ("[CLS]", *cuts[token], "[SEP]")] for token in tokens]
+            vectors = _centre(_run(_fetch(model, "onnx/model.onnx"), rows))
         except Exception as error:  # the hub's client and the runtime raise types of their own
             detail = str(error).strip().partition("\n")[0][:160]
             raise Unavailable(f"can't load the model {model} ({type(error).__name__}: {detail})") from None
-        _write(file, tokens, vectors)
+        _write(file, tokens, vectors, [ranks[token] / (ranks[token] + 400) for token in tokens])
+
+
+def _ranks(vocabulary: dict[str, int]) -> dict[str, int]:
+    """The table's tokens, each with its rank by frequency, in English or in code, whichever is the lower.
+
+    The rank stands in for how little a word tells. Unlike a count in the repository, it leaves each file's vector
+    independent of the other files. WordPiece lists single letters, then the rest by frequency; code_words.txt lists the
+    words of source code likewise. It also gives a row to words such as `retry`, which the model knows only in pieces.
+    """
+    tokens = sorted((token for token in vocabulary if token.removeprefix("##").isalpha()), key=vocabulary.__getitem__)
+    first_word = next((place for place, token in enumerate(tokens) if len(token) > 1), 0)
+    ranks = {token: max(place - first_word, 0) + 10 for place, token in enumerate(tokens)}
+    for place, word in enumerate(files(__package__).joinpath("code_words.txt").read_text("ascii").split()):
+        ranks[word] = min(ranks.get(word, 4 * place + 10), 4 * place + 10)
+    return ranks
 
 
 def _fetch(model: str, name: str) -> str:
@@ -48,17 +67,18 @@ def _fetch(model: str, name: str) -> str:
     return str(hf_hub_download(model, name))
 
 
-def _run(onnx_file: str, ids: NDArray[np.int64]) -> Matrix:
+def _run(onnx_file: str, rows: list[list[int]]) -> Matrix:
+    """Rows of equal length must stand together, so that none needs padding."""
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()
     session = onnxruntime.InferenceSession(onnx_file, providers=["CPUExecutionProvider"])
     means = []
-    for batch in np.array_split(ids, len(ids) // 512 + 1):
+    groups = (np.array(list(group), np.int64) for _, group in groupby(rows, len))
+    for batch in (batch for ids in groups for batch in np.array_split(ids, len(ids) // 512 + 1)):
         inputs = {"input_ids": batch, "attention_mask": np.ones_like(batch), "token_type_ids": np.zeros_like(batch)}
         means.append(session.run(None, {each.name: inputs[each.name] for each in session.get_inputs()})[0].mean(1))
-    vectors: Matrix = np.concatenate(means)
-    return vectors
+    return np.asarray(np.concatenate(means), np.float32)
 
 
 def _centre(vectors: Matrix) -> Matrix:
@@ -84,20 +104,15 @@ def _neighbours(tokens: list[str], vectors: Matrix) -> dict[str, str]:
     return found
 
 
-def _write(file: str, tokens: list[str], vectors: Matrix) -> None:
+def _write(file: str, tokens: list[str], vectors: Matrix, weights: list[float]) -> None:
     neighbours = _neighbours(tokens, vectors)
     small = np.clip(np.round(vectors * 400), -127, 127).astype(np.int8)
-    # WordPiece lists single letters, then the rest by frequency. That stands in for how little a word tells, and unlike
-    # a count in the repository it leaves each file's vector independent of the other files.
-    first_word = next((place for place, token in enumerate(tokens) if len(token) > 1), 0)
-    ranks = np.maximum(np.arange(len(tokens)) - first_word, 0) + 10
-    weights = ranks / (ranks + 400)
     draft = file + ".draft"
     if os.path.exists(draft):
         os.unlink(draft)
     with closing(sqlite3.connect(draft)) as connection, connection:
         connection.execute("PRAGMA journal_mode = OFF")
         connection.execute(SCHEMA)
-        rows = ((t, float(weights[i]), small[i].tobytes(), neighbours.get(t, "")) for i, t in enumerate(tokens))
+        rows = ((t, weights[i], small[i].tobytes(), neighbours.get(t, "")) for i, t in enumerate(tokens))
         connection.executemany("INSERT INTO tokens VALUES (?, ?, ?, ?)", sorted(rows))
     os.replace(draft, file)

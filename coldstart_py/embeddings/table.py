@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
@@ -23,6 +24,20 @@ def table_file(model: str) -> str:
     return os.path.join(folder, f"table-v{VERSION}-{digest(os.fsencode(model)):016x}.sqlite")
 
 
+def cut(word: str, is_token: Callable[[str], object]) -> list[str]:
+    """A word's tokens as WordPiece finds them: the longest that fits, again and again."""
+    tokens, start = [], 0
+    while start < len(word):
+        for end in range(min(len(word), start + 18), start, -1):
+            if is_token(token := ("##" if start else "") + word[start:end]):
+                break
+        else:
+            return []
+        tokens.append(token)
+        start = end
+    return tokens
+
+
 class Table:
     def __init__(self, model: str) -> None:
         """Raises `sqlite3.Error` if the table has not been prepared."""
@@ -35,17 +50,8 @@ class Table:
         return Piece(*found) if found else None
 
     def pieces(self, word: str) -> list[Piece]:
-        """The word cut as WordPiece cuts it. The more pieces it takes, the less the model knows of it."""
-        pieces: list[Piece] = []
-        start = 0
-        while start < len(word):
-            for end in range(min(len(word), start + 18), start, -1):
-                if piece := self._token(("##" if start else "") + word[start:end]):
-                    break
-            else:
-                return []
-            pieces.append(piece)
-            start = end
+        """The more pieces a word takes, the less the model knows of it."""
+        pieces = [piece for token in cut(word, self._token) if (piece := self._token(token))]
         return [Piece(piece.weight / len(pieces) ** 0.75, piece.vector) for piece in pieces]
 
     def neighbours(self, word: str) -> list[tuple[str, float]]:
