@@ -13,6 +13,8 @@ ROWS: dict[str, tuple[str, str, bool, str]] = {
     "groovy": ("java", "groovy", True, ".groovy .gvy .gradle .jenkinsfile Jenkinsfile"),
     "ruby": ("ruby", "ruby", True, ".rb .rake .gemspec .ru .jbuilder .builder Gemfile Rakefile Guardfile Podfile"),
     "erb": ("ruby", "erb", True, ".erb"),
+    "haml": ("ruby", "haml", True, ".haml"),
+    "slim": ("ruby", "haml", True, ".slim"),
     "go": ("go", "go", True, ".go"),
     "rust": ("rust", "rust", True, ".rs"),
     "csharp": ("csharp", "csharp", True, ".cs .csx"),

@@ -1,0 +1,83 @@
+"""Settles a Ruby declaration's name and visibility, which the statements around it decide."""
+
+from functools import lru_cache
+
+from tree_sitter import Node
+
+from coldstart_py.languages import outline as o
+from coldstart_py.languages.draft import Declaration
+from coldstart_py.languages.ruby.syntax import read_call, text_of
+from coldstart_py.languages.rules import words
+
+# Flags that mean nothing to the linker on such a declaration.
+ATTRIBUTE = o.RECEIVER  # a method that a macro declared together with its writer
+REOPENS = o.REUSE  # a class that names no superclass, and so may be declared elsewhere
+_SHARED = words("class_attribute cattr_accessor cattr_reader mattr_accessor mattr_reader")
+_WRITABLE = words("attr_accessor attr_internal") | _SHARED
+_HIDING = words("private private_class_method private_constant")
+
+
+@lru_cache(maxsize=8)
+def _visibility(body: Node) -> tuple[list[tuple[int, bool]], set[tuple[str, bool]]]:
+    """Where each section of a class body starts and whether it is private, and the names made private later."""
+    sections, named = [], set()
+    for child in body.named_children:
+        if child.type == "identifier" and (word := text_of(child)) in ("private", "protected", "public"):
+            sections.append((child.start_byte, word == "private"))
+        elif child.type == "call" and (word := text_of(child.child(0))) in _HIDING:
+            named |= {(name, word == "private_class_method") for name in read_call(child).words}
+    return sections, named
+
+
+def _is_private(declaration: Declaration, statement: Node) -> bool:
+    body = statement.parent
+    if body is not None and body.type == "argument_list" and body.parent is not None:
+        return text_of(body.parent.child(0)) in _HIDING
+    if body is None or body.type != "body_statement":
+        return False
+    sections, named = _visibility(body)
+    is_singleton = statement.type == "singleton_method"
+    if (declaration.name, is_singleton) in named:
+        return True
+    before = [private for start, private in sections if start < statement.start_byte]
+    return bool(before) and before[-1] and declaration.kind == "method" and not is_singleton
+
+
+def _by_macro(declaration: Declaration) -> Node:
+    """Returns the macro's call."""
+    macro, node = declaration.signature, declaration.node
+    call = node if node.type == "call" else node.parent and node.parent.parent
+    declaration.signature = f" ({macro})"
+    if macro == "attr_writer":
+        declaration.name += "="
+    elif macro == "delegate" and call is not None:
+        written = read_call(call)
+        if "prefix" in written.options and written.options["prefix"].type != "false":
+            declaration.name = f"{written.option('prefix') or written.option('to')}_{declaration.name}"
+    if macro in _SHARED:  # of the class and of its objects
+        declaration.flags |= o.GETTER
+    declaration.flags |= o.STATIC * (macro == "scope") | ATTRIBUTE * (macro in _WRITABLE)
+    if declaration.parent is None:  # `scope :admin` among routes
+        declaration.flags |= o.HIDDEN
+        declaration.name = f":{declaration.name}"
+    return call or node
+
+
+def declare(declaration: Declaration) -> None:
+    statement = declaration.node
+    if declaration.local or declaration.flags & o.HIDDEN:
+        return
+    declaration.name = declaration.name.removeprefix(":")
+    signature = declaration.signature
+    if statement.type in ("call", "simple_symbol"):
+        statement = _by_macro(declaration)
+    elif declaration.kind in o.TYPE_KINDS:
+        declaration.signature = " " + signature if signature.startswith("<") and statement.type == "class" else ""
+        declaration.flags |= REOPENS * (statement.type == "class" and not declaration.signature)
+    elif statement.type == "alias":
+        declaration.signature = " (alias)"
+    elif statement.child_by_field_name("parameters") is None:
+        declaration.signature = ""
+    elif not signature.startswith("("):
+        declaration.signature = f"({signature})"
+    declaration.flags |= o.PRIVATE if _is_private(declaration, statement) else o.EXPORTED

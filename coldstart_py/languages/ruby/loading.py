@@ -1,0 +1,88 @@
+"""Which file a `require` loads."""
+
+import re
+from collections.abc import Iterator
+
+from coldstart_py.languages.draft import Draft, Import
+from coldstart_py.languages.rules import folders_above, join, nearest
+from coldstart_py.languages.values import File, Project
+
+_TESTS = re.compile(r"(?:^|/)(?:test|spec)/")
+_LOAD_PATH = re.compile(r"(?:^|(?<=/))(?:lib|app/[^/]+)/")
+_STRING = re.compile(r"""(["'])((?:(?!\1).)*)\1""")
+_REQUIRE = re.compile(r"^[ \t]*require(_relative)?[ (]+(.*)", re.MULTILINE)
+_HERE = re.compile(r"__dir__|File\.dirname\(__FILE__\)")
+
+
+def is_test(path: str) -> bool:
+    return _TESTS.search(path) is not None
+
+
+def read_import(written: Import) -> Iterator[Import]:
+    """A path from the file's own folder comes out with `./` before it."""
+    text = written.text
+    path = "/".join(each[2] for each in _STRING.finditer(text))
+    if _HERE.search(text):
+        path = "./" + re.sub(rf"#\{{(?:{_HERE.pattern})\}}", "", path)
+    elif "__FILE__" in text:
+        path = "./_/" + path
+    elif written.via == "require_relative":
+        path = "./" + path
+    elif not _STRING.match(text.lstrip("( ")):
+        return
+    elif path.startswith("."):  # from the working directory, which is mostly the script's
+        path = "./" + path
+    if path and "#{" not in path:
+        yield Import(path, via="require")
+
+
+def publish(draft: Draft) -> None:
+    written = (
+        Import("", via="require_relative" if each[1] else "", text=each[2]) for each in _REQUIRE.finditer(draft.text)
+    )
+    if features := [each.module for one in written for each in read_import(one)]:
+        draft.published["requires"] = features
+    if draft.path.endswith(".rb"):
+        draft.offers += [f"ruby/{draft.path[each.end() : -3]}" for each in _LOAD_PATH.finditer(draft.path)]
+
+
+def resolve(project: Project, folder: str, feature: str) -> str | None:
+    name = feature if feature.endswith((".rb", ".rake")) else feature + ".rb"
+    if feature.startswith("./"):
+        path = join(folder, name)
+        return path if path and project.exists(path) else None
+    origin = folder + "/"
+    paths = [each for each in project.offering(f"ruby/{name[:-3]}") if is_test(origin) or not is_test(each)]
+    if paths:
+        return min(nearest(origin, paths), key=len)
+    # Test runners put their folder on the load path. A bare name at the root is more likely a gem's.
+    for above in folders_above(origin):
+        if (above.endswith(("test/", "spec/")) or (not above and "/" in name)) and project.exists(above + name):
+            return above + name
+    return None
+
+
+def required(project: Project, path: str) -> frozenset[str]:
+    """The files that this one requires by name."""
+    folder = path.rpartition("/")[0]
+    features = project.published(path, "requires") or ()
+    return frozenset(filter(None, (project.remember(resolve, folder, each) for each in features)))
+
+
+def may_load(project: Project, file: File, path: str) -> bool:
+    """What tests declare is theirs, and what one test file declares is its own."""
+    if path == file.path or not is_test(path):
+        return True
+    if not is_test(file.path):
+        return False
+    return not path.endswith(("_test.rb", "_spec.rb")) or path in (project.remember(required, file.path) or ())
+
+
+def loads(project: Project, path: str, target: str) -> bool:
+    """Whether a short chain of requires leads from one file to the other."""
+    reached = {path}
+    for _ in range(3):
+        reached = {each for source in sorted(reached)[:40] for each in project.remember(required, source) or ()}
+        if target in reached:
+            return True
+    return False

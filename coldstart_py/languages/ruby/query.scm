@@ -1,0 +1,181 @@
+(comment) @comment
+(program) @note.file
+
+; Declarations
+(class name: (constant) @name superclass: (_)? @detail) @define.class.open
+(class name: (scope_resolution scope: (_)? @owner name: (_) @name) superclass: (_)? @detail) @define.class.open
+(module name: (constant) @name) @define.module.open
+(module name: (scope_resolution scope: (_)? @owner name: (_) @name)) @define.module.open
+(assignment
+  left: (constant) @name
+  right: (call receiver: (constant) @_maker method: (identifier) @_new)
+  (#any-of? @_maker "Class" "Struct" "Data" "Module") (#any-of? @_new "new" "define")) @define.class
+(assignment
+  left: [(identifier) (instance_variable)] right: (call receiver: (constant) @_maker block: (_) @define.class)
+  (#any-of? @_maker "Class" "Struct" "Module"))
+(assignment left: (constant) @name right: (_) @value) @define.constant
+(assignment left: (scope_resolution scope: (_)? @owner name: (_) @name) right: (_) @value) @define.constant
+(operator_assignment left: (constant) @name right: (_) @value) @define.constant
+(method name: (_) @name parameters: (_)? @detail) @define.function
+(singleton_method object: (self) name: (_) @name parameters: (_)? @detail) @define.function.static
+(singleton_method object: (constant) @owner name: (_) @name parameters: (_)? @detail) @define.function.static
+(singleton_method name: (_) @name parameters: (_)? @detail) @define.function.hidden
+(singleton_class) @scope.static
+(alias name: (_) @name alias: (_) @value) @define.function
+(assignment left: [(instance_variable) (class_variable)] @name right: (_) @value) @define.property.field.hidden
+(operator_assignment left: [(instance_variable) (class_variable)] @name "||=" right: (_) @value) @define.property.field.hidden
+
+; Methods that macros declare. The symbol stands for what the method gives.
+(call
+  !receiver method: (identifier) @detail arguments: (argument_list (simple_symbol) @name @value @define.method)
+  (#any-of? @detail
+    "attr_reader" "attr_writer" "attr_accessor" "attr_internal" "delegate" "class_attribute" "cattr_accessor"
+    "cattr_reader" "mattr_accessor" "mattr_reader"))
+(call
+  !receiver method: (identifier) @detail arguments: (argument_list . (simple_symbol) @name @value)
+  (#any-of? @detail
+    "has_many" "has_one" "belongs_to" "has_and_belongs_to_many" "scope" "alias_method" "define_method")) @define.method
+
+; Inheritance
+(superclass [(constant) (scope_resolution) (call)] @base)
+(assignment
+  left: (constant)
+  right: (call receiver: (constant) @_maker arguments: (argument_list . [(constant) (scope_resolution)] @base))
+  (#eq? @_maker "Class"))
+(assignment
+  left: [(identifier) (instance_variable)]
+  right: (call
+    receiver: (constant) @_maker arguments: (argument_list . [(constant) (scope_resolution)] @type) block: (_) @base.quiet)
+  (#eq? @_maker "Class"))
+(call
+  !receiver method: (identifier) @_verb arguments: (argument_list [(constant) (scope_resolution)] @base.mixin)
+  (#any-of? @_verb "include" "prepend"))
+(call
+  !receiver method: (identifier) @_verb arguments: (argument_list [(constant) (scope_resolution)] @base.mixin.static)
+  (#eq? @_verb "extend"))
+(module
+  name: (_) @base.mixin.static.quiet body: (body_statement (module name: (constant) @type))
+  (#eq? @type "ClassMethods"))
+
+; Imports
+(call
+  !receiver method: (identifier) @_verb
+  arguments: (argument_list . [(string) (binary left: (call receiver: (constant))) (call receiver: (constant))] .) @import
+  (#any-of? @_verb "require" "require_dependency" "load"))
+(call
+  !receiver method: (identifier) @via arguments: (argument_list . (string) .) @import
+  (#eq? @via "require_relative"))
+(call
+  !receiver method: (identifier) @_verb arguments: (argument_list . (simple_symbol) . (string) @import .)
+  (#eq? @_verb "autoload"))
+
+; Variables. A block has its own, but what it declares belongs to the class around it.
+(call !receiver !arguments method: (identifier) @_verb block: (_) @scope.static (#eq? @_verb "class_methods"))
+[(block) (do_block)] @scope.quiet
+(lambda) @scope.quiet
+(call
+  receiver: (_) @value method: (identifier) @_verb block: (_ parameters: (block_parameters . (identifier) @local.element))
+  (#any-of? @_verb
+    "each" "each_with_index" "each_with_object" "reverse_each" "find_each" "map" "flat_map" "filter_map" "collect"
+    "select" "filter" "reject" "find" "detect" "any?" "all?" "none?" "count" "sum" "sort_by" "group_by" "min_by"
+    "max_by" "index_by" "partition"))
+(call
+  receiver: (_) @value method: (identifier) @_verb block: (_ parameters: (block_parameters . (identifier) @local))
+  (#any-of? @_verb "tap" "then"))
+(method_parameters (identifier) @local)
+(block_parameters (identifier) @local)
+(lambda_parameters (identifier) @local)
+(destructured_parameter (identifier) @local)
+(optional_parameter name: (_) @name value: (_) @value) @local
+(keyword_parameter name: (_) @name value: (_)? @value) @local
+(splat_parameter name: (_) @local)
+(hash_splat_parameter name: (_) @local)
+(block_parameter name: (_) @local)
+(assignment left: (identifier) @name right: (_) @value) @local.reuse
+(assignment left: (instance_variable) @name right: (_) @value) @local
+(operator_assignment left: (identifier) @name "||=" right: (_) @value) @local.reuse
+(left_assignment_list (identifier) @local)
+(destructured_left_assignment (identifier) @local)
+(rest_assignment (identifier) @local)
+(for pattern: (identifier) @name value: (in (_) @value)) @local.element
+(rescue exceptions: (exceptions . (_) @type .) variable: (exception_variable (identifier) @local))
+(exception_variable (identifier) @local)
+(as_pattern value: [(constant) (scope_resolution)] @type name: (_) @local)
+(as_pattern name: (_) @local)
+(array_pattern (identifier) @local)
+(keyword_pattern key: (hash_key_symbol) @local !value)
+(keyword_pattern value: (identifier) @local)
+(in_clause pattern: (identifier) @local)
+(method body: (body_statement (_) @return .))
+(singleton_method body: (body_statement (_) @return .))
+(method "=" body: (_) @return)
+(singleton_method "=" body: (_) @return)
+(return (argument_list . (_) @return .))
+
+; Symbols that name a method
+(call
+  !receiver method: (identifier) @_verb arguments: (argument_list (simple_symbol) @name @call)
+  (#match? @_verb "^(?:(?:prepend_|append_|skip_)?(?:before|after|around)_\\w+|validate|helper_method)$"))
+(pair
+  key: [(hash_key_symbol) (simple_symbol)] @_key value: (simple_symbol) @name @call
+  (#any-of? @_key "if" "unless" "with" ":if" ":unless" ":with"))
+(call
+  receiver: (_)? @object method: (identifier) @_verb arguments: (argument_list . (simple_symbol) @name @call)
+  (#any-of? @_verb "send" "public_send" "__send__" "try" "try!" "method") (#set! prefix ":"))
+(call receiver: (_) @value arguments: (argument_list (block_argument (simple_symbol)) @index.element))
+(block_argument (simple_symbol) @name @call (#set! prefix ":")) @object
+
+; Expressions
+(assignment left: (call receiver: (_) @object method: (_) @name) @call (#set! suffix "="))
+(call receiver: (_) @object method: [(identifier) (constant)] @name) @call
+(call !receiver method: (identifier) @name) @call
+(super) @note.super
+(scope_resolution scope: [(call) (identifier) (self)] @object name: (_) @name) @member
+(scope_resolution) @identifier
+(element_reference object: (_) @value) @index
+(parenthesized_statements (_) @value .) @same
+(assignment right: (_) @value) @same
+(operator_assignment "||=" right: (_) @value) @same
+(conditional consequence: (_) @value alternative: (_) @value) @either
+(binary left: (_) @value "||" right: (_) @value) @either
+(array . [(call) (identifier)] @value) @builtin.Array
+(pair key: (hash_key_symbol) @use !value)
+(program [(identifier) (constant) (scope_resolution)] @use)
+(body_statement [(identifier) (constant) (scope_resolution)] @use)
+(block_body [(identifier) (constant) (scope_resolution)] @use)
+(then [(identifier) (constant) (scope_resolution)] @use)
+(else [(identifier) (constant) (scope_resolution)] @use)
+(ensure [(identifier) (constant) (scope_resolution)] @use)
+(begin [(identifier) (constant) (scope_resolution)] @use)
+(do [(identifier) (constant) (scope_resolution)] @use)
+(argument_list [(identifier) (constant) (scope_resolution)] @use)
+(array [(identifier) (constant) (scope_resolution)] @use)
+(binary [(identifier) (constant) (scope_resolution)] @use)
+(unary [(identifier) (constant) (scope_resolution)] @use)
+(conditional [(identifier) (constant) (scope_resolution)] @use)
+(interpolation [(identifier) (constant) (scope_resolution)] @use)
+(parenthesized_statements [(identifier) (constant) (scope_resolution)] @use)
+(if [(identifier) (constant) (scope_resolution)] @use)
+(unless [(identifier) (constant) (scope_resolution)] @use)
+(elsif [(identifier) (constant) (scope_resolution)] @use)
+(while [(identifier) (constant) (scope_resolution)] @use)
+(until [(identifier) (constant) (scope_resolution)] @use)
+(if_modifier [(identifier) (constant) (scope_resolution)] @use)
+(unless_modifier [(identifier) (constant) (scope_resolution)] @use)
+(while_modifier [(identifier) (constant) (scope_resolution)] @use)
+(until_modifier [(identifier) (constant) (scope_resolution)] @use)
+(rescue_modifier [(identifier) (constant) (scope_resolution)] @use)
+(case [(identifier) (constant) (scope_resolution)] @use)
+(case_match [(identifier) (constant) (scope_resolution)] @use)
+(in [(identifier) (constant) (scope_resolution)] @use)
+(pattern [(identifier) (constant) (scope_resolution)] @use)
+(exceptions [(identifier) (constant) (scope_resolution)] @use)
+(range [(identifier) (constant) (scope_resolution)] @use)
+(element_reference [(identifier) (constant) (scope_resolution)] @use)
+(splat_argument [(identifier) (constant) (scope_resolution)] @use)
+(hash_splat_argument [(identifier) (constant) (scope_resolution)] @use)
+(block_argument [(identifier) (constant) (scope_resolution)] @use)
+(right_assignment_list [(identifier) (constant) (scope_resolution)] @use)
+(pair [(identifier) (constant) (scope_resolution)] @use)
+(assignment right: [(identifier) (constant) (scope_resolution)] @use)
+(operator_assignment right: [(identifier) (constant) (scope_resolution)] @use)

@@ -1,0 +1,1 @@
+"""The links that Rails makes by convention."""

@@ -1,0 +1,38 @@
+"""English singulars and plurals. Several are proposed, likeliest first, and the class that exists decides."""
+
+import re
+from collections.abc import Iterator
+
+from coldstart_py.languages.draft import Draft
+from coldstart_py.languages.values import Project
+
+# The endings of (singular, plural).
+_PAIRS = (
+    "person/people man/men child/children ouse/ice ox/oxen foot/feet tooth/teeth goose/geese quiz/quizzes "
+    "/s y/ies /es fe/ves f/ves is/es ix/ices ex/ices us/i um/a on/a a/ae eau/eaux /"
+)
+_ENDINGS = [each.split("/") for each in _PAIRS.split()]
+_IRREGULAR = re.compile(r"""^[^#\n]*\.irregular[ (]+["':](\w+)["']?\s*,\s*["':](\w+)""", re.MULTILINE)
+_KEY = "rails inflections"
+
+
+def publish(draft: Draft) -> None:
+    if ".irregular" in draft.text and "config/" in draft.path and (pairs := _IRREGULAR.findall(draft.text)):
+        draft.offers.append(_KEY)
+        draft.published[_KEY] = pairs
+
+
+def _endings(project: Project) -> Iterator[list[str]]:
+    for path in project.offering(_KEY):
+        yield from project.published(path, _KEY)
+    yield from _ENDINGS
+
+
+def singulars(project: Project, word: str) -> list[str]:
+    forms = [word.removesuffix(many) + one for one, many in _endings(project) if word.endswith(many)]
+    return list(dict.fromkeys(forms))
+
+
+def plurals(project: Project, word: str) -> list[str]:
+    forms = [word.removesuffix(one) + many for one, many in _endings(project) if word.endswith(one)]
+    return list(dict.fromkeys(forms))
