@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from coldstart_py.render.style import Style, safe
+from coldstart_py.render.style import BUDGET, Style, code, count, safe, size
 
 if TYPE_CHECKING:
+    from coldstart_py.notes.records import Entry, Listing
     from coldstart_py.records import NoteRecord
 
 _SHOWN = 3
 _WIDTH = 200
+_LINES = 12
 
 
 def note_lines(notes: list[NoteRecord], style: Style) -> list[str]:
@@ -21,5 +23,47 @@ def note_lines(notes: list[NoteRecord], style: Style) -> list[str]:
         label = style.dim("note (stale):" if note["stale"] else "note:")
         lines.append(f"  {label} {safe(text[:_WIDTH])}{'…' * (len(text) > _WIDTH)}")
     if len(notes) > _SHOWN:
-        lines.append(style.dim(f"  +{len(notes) - _SHOWN} more notes (`coldstart notes list`)"))
+        lines.append(style.dim(f"  +{count(len(notes) - _SHOWN, 'more note')} (`coldstart notes list --file PATH`)"))
     return lines
+
+
+def listing_text(result: Listing, style: Style, whole: bool = False, is_narrowed: bool = False) -> str:
+    notes, notices = result["notes"], [style.notice(notice) for notice in result["notices"]]
+    if not notes:
+        none = "No note matches" if is_narrowed else "No notes yet; `coldstart notes add TEXT` makes one"
+        return "\n".join([none, *notices]) + "\n"
+    # Each text gets as much room as lets all fit, so short notes leave theirs to the long ones.
+    for width in (None,) if whole else (4000, 2000, 1000, 500, 300, _WIDTH, 120):
+        texts = [_clipped(note["text"], width) for note in notes]
+        lines = [line for note, text in zip(notes, texts, strict=True) for line in _entry(note, text, style)]
+        if size(lines + notices) < BUDGET - 80:
+            break
+    if texts != [note["text"] for note in notes]:
+        notices.append(style.notice("long notes are cut short; --all shows them whole"))
+    return "\n".join(lines + notices) + "\n"
+
+
+def _clipped(text: str, width: int | None) -> str:
+    if width is None:
+        return text
+    kept = "\n".join(text[:width].split("\n")[: max(_LINES, width // 40)])
+    return kept + "…" * (kept != text)
+
+
+def _entry(note: Entry, text: str, style: Style) -> list[str]:
+    head = [style.bold(note["id"])]
+    if note["file"]:
+        head.append(style.path(note["file"]) + style.dim(" (stale)") * note["stale"])
+    if note["thread"]:
+        head.append(style.dim(f"thread {note['thread'][:80]}"))
+    if note["author"]:
+        head.append(style.dim(f"by {note['author'][:80]}"))
+    return ["  ".join(head), *(f"  {code(line)}" for line in text.split("\n") if line.strip())]
+
+
+def change_text(result: Listing, style: Style, verb: str) -> str:
+    notes = result["notes"]
+    what = count(len(notes), "note")
+    if len(notes) == 1:
+        what = f"note {style.bold(notes[0]['id'])}" + (f" on {style.path(file)}" if (file := notes[0]["file"]) else "")
+    return "\n".join([f"{verb} {what}", *map(style.notice, result["notices"])]) + "\n"

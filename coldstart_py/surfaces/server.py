@@ -12,16 +12,24 @@ import mcp_types as types
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
+from mcp.shared.exceptions import MCPError
 
 from coldstart_py.errors import UsageError
 from coldstart_py.render.style import safe_lines
 from coldstart_py.surfaces import tools
+from coldstart_py.surfaces.commands import notes
 from coldstart_py.surfaces.failures import describe
 from coldstart_py.surfaces.options import PLACE, Arguments, Call, Command
 from coldstart_py.version import VERSION
 
 Context = ServerRequestContext[Any]
 _ROOTS_SECONDS = 5
+_RECENT_NOTES = types.Resource(
+    uri="coldstart://notes/recent",
+    name="recent-notes",
+    description="The newest notes that people and agents have left in this repository",
+    mime_type="text/plain",
+)
 
 
 class _Handlers:
@@ -58,11 +66,33 @@ class _Handlers:
             if (command := self._commands.get(name)) is None:
                 raise UsageError(f"there is no tool {name!r}; this server has {', '.join(self._commands)}")
             warned: list[str] = []
-            text = command.run(Call(tools.arguments_of(command, given) | self._place, warn=warned.append))
+            arguments = tools.arguments_of(command, given) | self._place | {"over_mcp": True}
+            text = command.run(Call(arguments, warn=warned.append))
             # `paths` keeps the raw bytes of a file's name, which the protocol can't carry.
             return safe_lines(text + "".join(f"Note: {each}\n" for each in warned)), False
         except Exception as error:
             return describe(error)[0], True
+
+    async def list_resources(self, context: Context, params: object) -> types.ListResourcesResult:
+        return types.ListResourcesResult(resources=[_RECENT_NOTES])
+
+    async def list_resource_templates(self, context: Context, params: object) -> types.ListResourceTemplatesResult:
+        """Clients ask every server that has resources, and some show an error if it can't answer."""
+        return types.ListResourceTemplatesResult(resource_templates=[])
+
+    async def read_resource(
+        self, context: Context, params: types.ReadResourceRequestParams
+    ) -> types.ReadResourceResult | types.InputRequiredResult:
+        if str(params.uri) != _RECENT_NOTES.uri:
+            raise MCPError(types.INVALID_PARAMS, f"there is no such resource; this server has {_RECENT_NOTES.uri}")
+        if not await self._learn_root(context, params):
+            return types.InputRequiredResult(input_requests={"roots": types.ListRootsRequest()})
+        try:
+            text = await anyio.to_thread.run_sync(notes.recent, Call(self._place), abandon_on_cancel=True)
+        except Exception as error:
+            raise MCPError(types.INTERNAL_ERROR, describe(error)[0]) from None
+        content = types.TextResourceContents(uri=_RECENT_NOTES.uri, mime_type=_RECENT_NOTES.mime_type, text=text)
+        return types.ReadResourceResult(contents=[content])
 
     async def _learn_root(self, context: Context, params: types.InputResponseRequestParams) -> bool:
         """False where the client has to be asked through the call's result, as the newest protocol has it."""
@@ -88,7 +118,15 @@ class _Handlers:
 def serve(commands: Sequence[Command], arguments: Arguments) -> None:
     warnings.simplefilter("ignore")  # roots are deprecated, and still what many clients speak
     handlers = _Handlers(commands, arguments)
-    server = Server("coldstart", version=VERSION, on_list_tools=handlers.list_tools, on_call_tool=handlers.call_tool)
+    server = Server(
+        "coldstart",
+        version=VERSION,
+        on_list_tools=handlers.list_tools,
+        on_call_tool=handlers.call_tool,
+        on_list_resources=handlers.list_resources,
+        on_list_resource_templates=handlers.list_resource_templates,
+        on_read_resource=handlers.read_resource,
+    )
 
     async def run() -> None:
         async with stdio_server() as (incoming, outgoing):

@@ -1,0 +1,59 @@
+"""What a note keeps of its file, to tell later whether it changed and where it went. Part of the notes' format."""
+
+import os
+import zlib
+
+from coldstart_py.query.reader import Place
+
+_SAMPLED = 16
+_CHUNK = 1 << 20
+_READ_AT_MOST = 32 * _CHUNK
+
+
+def contents(place: Place, path: str) -> bytes | None:
+    """The same in every checkout, whatever its line ends, its encoding and its `max_file_size`."""
+    content = place._replace(settings=place.settings._replace(max_file_size=_READ_AT_MOST)).read(path)
+    if content is None or not content.skipped:
+        return content and content.text.encode("utf-8", "replace")
+    full = os.path.join(place.root, path)
+    if os.path.islink(full) or not os.path.isfile(full):
+        return b""
+    try:
+        with open(full, "rb") as file:
+            return file.read(_READ_AT_MOST)
+    except OSError:
+        return b""
+
+
+def fingerprint(data: bytes) -> str:
+    return f"{zlib.crc32(data):08x}-{len(data)}"
+
+
+def sample(data: bytes) -> str:
+    """A few lines, chosen by their hashes, as four hex digits each."""
+    return "".join(f"{line & 0xFFFF:04x}" for line in sorted(_lines(data))[:_SAMPLED])
+
+
+def _lines(data: bytes) -> set[int]:
+    """Brackets and comments, licences among them, are alike in files that are not."""
+    lines = [line for line in map(bytes.strip, data.split(b"\n")) if line]
+    return set(map(zlib.crc32, [line for line in lines if line[:1].isalnum()] or lines))
+
+
+class Portrait:
+    """A file of today, to compare with notes' files of old."""
+
+    def __init__(self, data: bytes) -> None:
+        self._fingerprint, self._size = fingerprint(data), len(data)
+        self._lines = {f"{line & 0xFFFF:04x}" for line in _lines(data)}
+
+    def likeness(self, old_fingerprint: str, old_sample: str) -> float:
+        """1 for the same text. Else about the share of the old lines that are here, less if the size is far off."""
+        if old_fingerprint == self._fingerprint:
+            return 1.0 if self._size else 0.0
+        lines = [old_sample[at : at + 4] for at in range(0, len(old_sample), 4)]
+        size = old_fingerprint.partition("-")[2]
+        if not (lines and size.isdecimal() and len(size) < 12):
+            return 0.0
+        kept = sum(line in self._lines for line in lines) / len(lines)
+        return 0.99 * kept * min(1.0, (2 * int(size) + 200) / (self._size or 1))

@@ -1,0 +1,121 @@
+"""Where a note's file is today: by the commits' renames, and beyond them by likeness to the files that are new."""
+
+import os
+import posixpath
+from contextlib import suppress
+from functools import cache, cached_property
+from itertools import takewhile
+
+from coldstart_py.notes import likeness
+from coldstart_py.notes.format import Note
+from coldstart_py.query.reader import Reader
+from coldstart_py.workspace.git import Commit
+
+_ALIKE = 0.49
+_CLEAR_LEAD = 0.1
+_COMPARED = 200
+_CLOCK_TICK = 2  # seconds; commits and some file systems keep no fractions
+
+
+class Trail:
+    def __init__(self, reader: Reader) -> None:
+        self._place, self._index = reader.place, reader.index
+        self._portrait = cache(self._draw)
+        self.compared: set[str] = set()  # the answers hold only while these files stay as they are
+
+    def present_path(self, note: Note) -> str:
+        """The note's own path where the file has not moved, or has left no trace."""
+        path = self._as_committed(note)
+        return path if self._exists(path) else self._lookalike(note, path) or path
+
+    def _exists(self, path: str) -> bool:
+        if self._index.file(path):
+            return True
+        # Where the file system ignores case, the old spelling of a renamed file still opens it.
+        respelled = any(file.path.lower() == path.lower() for file in self._index.files_named(path))
+        return not respelled and os.path.lexists(os.path.join(self._place.root, path))
+
+    def _as_committed(self, note: Note) -> str:
+        made = (note.seconds or 0) - _CLOCK_TICK
+        path, done, fits = note.file, -1, [note.file]
+        while moves := [move for move in self._moves.get(path, ()) if move[0] > done]:
+            later = [move for move in moves if move[1] >= made]
+            if not later and self._exists(path):
+                break
+            # A rename on a branch can be older than the note, and be merged after it.
+            done, _, path = later[0] if later else moves[-1]
+            fits.append(path)
+        # A name that was given up may have been taken by another file since.
+        present = [each for each in dict.fromkeys(reversed(fits)) if self._exists(each)]
+        if len(present) > 1:
+            return max(present, key=lambda each: self._likeness(note, each))
+        return present[0] if present else path
+
+    def _lookalike(self, note: Note, lost: str) -> str | None:
+        if not note.fingerprint:
+            return None
+        made, name = (note.seconds or 0) - _CLOCK_TICK, posixpath.basename(lost)
+        # Moving a file touches it. Moving its folder doesn't, but leaves its name.
+        namesakes = [file.path for file in self._index.files_named(name)]
+        touched = [path for changed, path in self._by_change if changed >= made]
+        new = [p for p in dict.fromkeys(namesakes + touched) if self._first_seen.get(p, made) >= made][:_COMPARED]
+        scores = (
+            sorted(((self._likeness(note, path), _kinship(lost, path), path) for path in new), reverse=True)
+            + [(0.0, 0, "")] * 2
+        )
+        best, second = scores[:2]
+        stands_out = best[0] - second[0] >= _CLEAR_LEAD or best[0] == 1 > second[0] or best[1] > second[1]
+        return best[2] if best[0] >= _ALIKE and stands_out else None
+
+    def _likeness(self, note: Note, path: str) -> float:
+        return self._portrait(path).likeness(note.fingerprint, note.sample)
+
+    def _draw(self, path: str) -> likeness.Portrait:
+        self.compared.add(path)
+        return likeness.Portrait(likeness.contents(self._place, path) or b"")
+
+    @cached_property
+    def _commits(self) -> list[Commit]:
+        """Oldest first."""
+        return [Commit._make(commit) for commit in reversed(self._index.log())]
+
+    @cached_property
+    def _prefix(self) -> str:
+        version = self._index.meta("history", [""])
+        return str(version[1]) if version[0] else ""
+
+    @cached_property
+    def _moves(self) -> dict[str, list[tuple[int, int, str]]]:
+        """For each old path: the commit's place in the history, its time, and the new path."""
+        moves: dict[str, list[tuple[int, int, str]]] = {}
+        cut = len(self._prefix)
+        for place, commit in enumerate(self._commits):
+            for old, new in commit.renames:
+                if old.startswith(self._prefix) and new.startswith(self._prefix):
+                    moves.setdefault(old[cut:], []).append((place, commit.time, new[cut:]))
+        return moves
+
+    @cached_property
+    def _first_seen(self) -> dict[str, int]:
+        cut = len(self._prefix)
+        return {
+            path[cut:]: commit.time
+            for commit in reversed(self._commits)
+            for path in commit.paths
+            if path.startswith(self._prefix)
+        }
+
+    @cached_property
+    def _by_change(self) -> list[tuple[float, str]]:
+        found = []
+        for file in self._index.files_at(""):
+            with suppress(OSError):
+                status = os.lstat(os.path.join(self._place.root, file.path))
+                found.append((max(status.st_ctime, status.st_mtime), file.path))
+        return sorted(found, reverse=True)
+
+
+def _kinship(old: str, new: str) -> int:
+    """How many parts, from the last, two paths share."""
+    pairs = zip(reversed(old.split("/")), reversed(new.split("/")), strict=False)
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
