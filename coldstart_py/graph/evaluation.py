@@ -6,6 +6,7 @@ from typing import Any
 from coldstart_py.graph.members import SELF_NAME, substitute, union
 from coldstart_py.graph.names import Names
 from coldstart_py.graph.reads import TooDeepError
+from coldstart_py.graph.receivers import seek
 from coldstart_py.languages import outline as o
 from coldstart_py.languages.outline import CALLABLE_KINDS, TYPE, TYPE_KINDS, Expression, Formula
 from coldstart_py.languages.values import (
@@ -112,7 +113,9 @@ class Evaluator(Names):
         receiver, arguments = member[2], member[3]
         if receiver is not None:
             meanings[SELF_NAME] = (OBJECT, receiver[1], receiver[2])
-        if arguments and (owner := self.type_at(definition.file, definition.chain)):
+        if isinstance(arguments, dict):  # `seek` has worked out what the type variables mean
+            meanings = meanings | arguments
+        elif arguments and (owner := self.type_at(definition.file, definition.chain)):
             meanings = dict(zip(self.type_parameters(owner), arguments, strict=False)) | meanings
         return substitute(value, meanings) if meanings else value
 
@@ -166,7 +169,7 @@ class Evaluator(Names):
         operation, chain, static = expression
         owner = self.type_at(file, chain)
         if owner is None:
-            return None
+            return (LIBRARY, o.bare_name(chain), ()) if file.rules.extends_libraries else None
         if operation == o.SUPER:
             return (PARENT, owner, static)
         return (CLASS, owner, ()) if static else (GENERIC, SELF_NAME, ((OBJECT, owner, ()),))
@@ -243,7 +246,7 @@ class Evaluator(Names):
         if tag == FOUND and callee[1][0].kind in CALLABLE_KINDS and not callee[1][0].flags & o.GETTER:
             return self._overload(file, callee, arguments)
         held = self.resolve(callee)
-        if tag == FOUND and callee[1][0].flags & o.GETTER and file.rules.separate_calls:
+        if tag == FOUND and callee[1][0].flags & o.GETTER and (file.rules.separate_calls or callee[1][0].kind == "constant"):
             return [CALLED, callee[1][:1], None, (), held, ()]
         called = self._call_value(file, held, arguments, depth) if held is not None else None
         if tag != FOUND or callee[1][0].kind in TYPE_KINDS:
@@ -305,6 +308,8 @@ class Evaluator(Names):
         if not file.rules.overloads:
             # One name, declared for several platforms or in several branches: each is the callee somewhere.
             return [CALLED, candidates, callee, arguments, False, ()]
+        if file.rules.labelled:
+            return self._by_labels(file, callee, arguments)
         member: Value = callee if len(arguments) < o.ANY_ARGUMENTS else None
         while member is not None:
             count = len(arguments)
@@ -317,6 +322,15 @@ class Evaluator(Names):
         if callee[2] is not None and file.rules.strict_arity and len(arguments) < o.ANY_ARGUMENTS:
             return _UNTYPED  # an overload that a library's base class declares
         return _first_of(candidates, callee, arguments)
+
+    def _by_labels(self, file: File, member: Value, arguments: tuple[Value, ...]) -> Value:
+        while member is not None:
+            fitting, plain = file.rules.takers(self, member[1], arguments)
+            if fitting:
+                best = self._best(fitting, plain) if len(fitting) > 1 else fitting
+                return [CALLED, best[:1], member, plain, False, best[1:]]
+            member = member[2] and self.inherited(member[2], member[1][0].name, o.CALLABLE, member[4] + 1)
+        return _UNTYPED
 
     def _best(self, candidates: list[Definition], arguments: tuple[Value, ...]) -> list[Definition]:
         """The overloads that the arguments' types fit best."""
@@ -373,6 +387,11 @@ class Evaluator(Names):
                 each for each in callee[1] if each.parameters and each.parameters[0] <= count <= each.parameters[1]
             ]
             function = (takers or callee[1])[0]
+            if file.rules.labelled and position == count - 1:
+                for each in callee[1]:
+                    last = self.parameter(each, len(each.parameters) - 3) if each.parameters[2:] else None
+                    if last is not None and last[0] == SIGNATURE and count <= each.parameters[1]:
+                        return self._in_context(last, each, callee, {})
             return self._in_context(self.parameter(function, position), function, callee, {})
         return self._parameter_at(self.resolve(callee), position)
 
@@ -432,6 +451,7 @@ _OPERATIONS: dict[int, Callable[[Evaluator, File, Expression, Values], Value]] =
     o.UNKNOWN: lambda *_: None,
     o.TOP: lambda *_: (NAMESPACE, ("",), ()),
     o.NAME: Evaluator._name_of,
+    o.SOUGHT: seek,
     o.MEMBER: Evaluator._member_of,
     o.CALL: Evaluator._call_of,
     o.NEW: Evaluator._call_of,

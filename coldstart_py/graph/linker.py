@@ -8,6 +8,7 @@ from typing import Any
 from coldstart_py.graph.evaluation import Evaluator, Values
 from coldstart_py.graph.links import CALL, EXTENDS, OVERRIDES, POSSIBLE, USE, Library, Links, LooseCall, Reference
 from coldstart_py.graph.reads import TooDeepError, changed_reads
+from coldstart_py.graph.receivers import possible_functions
 from coldstart_py.languages import outline as o
 from coldstart_py.languages.outline import Expression, Sites
 from coldstart_py.languages.values import CALLED, FOUND, MODULE, NAMESPACE, OBJECT, UNION, Definition, File, Value
@@ -130,7 +131,10 @@ class _Linking:
             for each in value[2] if value[0] == UNION else (value,):
                 if each[0] == FOUND:
                     self._refer(each[1][:1], CALL if each[1][0].kind in o.CALLABLE_KINDS else USE, line, inside)
-        if value is None and expression[0] in (o.MEMBER, o.NAME):
+        if value is None and expression[0] == o.SOUGHT:
+            with suppress(TooDeepError):
+                self._refer(possible_functions(self.project, self.file, expression), POSSIBLE, line, inside)
+        if value is None and expression[0] in (o.MEMBER, o.NAME, o.SOUGHT):
             self.loose.append(LooseCall(expression[1], line, inside))
 
     def _base(self, expression: Expression, value: Value, line: int, inside: str) -> None:

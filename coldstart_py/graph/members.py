@@ -249,6 +249,8 @@ class Members(Reader, ABC):
         rules = file.rules
         if receiver[0] == CLASS and name in rules.new_words:
             return (FOUND, (receiver[1],), None, (), 0)
+        if generated := receiver[1].file.rules.generated(self, receiver, name):
+            return generated
         bases = self.foreign_bases(receiver)
         if not bases:
             return None if rules.dynamic and receiver[0] != PARENT else (LIBRARY, name, ())

@@ -202,6 +202,8 @@ class Assembly:
                 self._methods.append((chain, name, declaration.key, declaration.line, parameters[1]))
         elif kind in o.VARIABLE_KINDS or kind in o.TYPE_KINDS:
             index = self.expressions.bound(declaration.binding) if declaration.binding else NOTHING
+            if flags & o.RECEIVER and scope is not None and o.THIS in scope.names:  # an extension property
+                parameters = (1, 1, self._formula(self.expressions.bound(scope.names[o.THIS][0]), chain, local))
             if index and scope is not None and (kind in o.TYPE_KINDS or flags & o.MEMBERS) and not flags & o.VARIABLE:
                 self._derive(declaration, f"{chain}\n{name}", index, o.QUIET)
         else:

@@ -181,6 +181,10 @@ class Declarer:
         binding = self._binding(scope, name, pattern.flags, captures)
         if pattern.role == "parameter":
             self._parameter(binding, scope)
+            if implied := pattern.settings.get("name"):
+                binding.since = 0
+                scope.bind(implied, binding)
+                return
             if name is node and node.named_child_count and node.id not in self.matches.forms:
                 return
         if name.id not in self.matches.forms and pattern.role != "assign" and not pattern.flags & REUSE:
@@ -280,6 +284,8 @@ class Declarer:
         if kind == "method" and (text == owner or text in self.rules.constructors):
             flags |= CONSTRUCTOR
         end_row, end_column = whole.end_point
+        if "body" in captures and captures["body"][0].end_byte > whole.end_byte:  # Dart's stands beside its signature
+            end_row, end_column = captures["body"][0].end_point
         line = (name or node).start_point[0] + 1
         declaration = Declaration(
             text, kind, flags, parent, owner, chain, line, min(line, whole.start_point[0] + 1),
@@ -320,7 +326,8 @@ class Declarer:
         start = node.start_byte
         if self.rules.wrappers and declaration.start_line <= node.start_point[0] and node.parent is not None:
             start = node.parent.start_byte  # so that its decorators are inside it
-        scope = declaration.scope = self.scopes.open(start, node.end_byte)
+        end = max(node.end_byte, captures["body"][0].end_byte) if "body" in captures else node.end_byte
+        scope = declaration.scope = self.scopes.open(start, end)
         scope.declaration, scope.chain = declaration, declaration.chain
         for generic in self._generics.get(node.start_byte, ()) if self._generics else ():
             self._bind_generic(generic, scope)

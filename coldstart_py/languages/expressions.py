@@ -9,6 +9,7 @@ from tree_sitter import Language, Node
 from coldstart_py.languages import outline as o
 from coldstart_py.languages.declarations import Declarer
 from coldstart_py.languages.draft import Declaration, Import, dotted
+from coldstart_py.languages.implicit import sought
 from coldstart_py.languages.matches import Match, first
 from coldstart_py.languages.outline import CALLABLE, TYPE, VALUE, Expression
 from coldstart_py.languages.rules import Rules
@@ -46,6 +47,7 @@ class Expressions:
         self.uses: dict[tuple[int, Declaration | None], int] = {}  # (expression, inside): first row
         self.imported: dict[int, Import] = {}  # by node, for `require("x")`
         self.done: dict[int, int] = {}
+        self.receivers: dict[Scope, tuple[int, ...]] = {}
         self.depth = 0
         self._builders: dict[str, Callable[[Match, Scope, int], int]] = {
             "call": self._call, "new": self._call, "member": self._member, "same": self._same, "cast": self._cast,
@@ -105,7 +107,7 @@ class Expressions:
     def _receiver(self, operation: int, scope: Scope) -> int:
         return self.add((operation, scope.chain, bool(scope.place & o.IN_STATIC)))
 
-    def name(self, text: str, node: Node, scope: Scope, want: int) -> int:
+    def name(self, text: str, node: Node, scope: Scope, want: int, call: Match | None = None) -> int:
         rules, wanted = self.rules, want & o.WANT
         if text in rules.self_words:
             return self.add((o.SELF, scope.chain, wanted != TYPE and bool(scope.place & o.IN_STATIC)))
@@ -115,13 +117,23 @@ class Expressions:
         bindings = scope.bindings(text, node.start_byte, rules.hoists) if holder else None
         if bindings and wanted == TYPE and not rules.dynamic:
             bindings = [each for each in bindings if each.flags & o.HOISTED]
+        if bindings and rules.lambda_receivers:
+            bindings = self._shadowing(text, bindings, wanted)
         if bindings:
             for binding in bindings[:4]:
                 index = self.bound(binding)
                 if index > NULL or (index == NOTHING and binding.value is not None):
                     return index
             return NOTHING
+        if rules.has_extensions and (call or (rules.lambda_receivers and wanted == VALUE)):
+            return self._used(sought(self, text, scope, call), node, scope, wanted)
         return self._used(self.add((o.NAME, text, scope.chain, want | scope.place)), node, scope, wanted)
+
+    def _shadowing(self, text: str, bindings: list[Binding], wanted: int) -> list[Binding]:
+        """A variable hides a function only if it may hold one, and a lambda may have a nearer `this`."""
+        if wanted == CALLABLE:
+            return [each for each in bindings if self.table[self.bound(each)][0] in (o.FUNCTION, o.UNKNOWN)]
+        return [] if text == o.THIS else bindings
 
     def _used(self, index: int, node: Node, scope: Scope, wanted: int) -> int:
         if wanted != CALLABLE:
@@ -196,7 +208,8 @@ class Expressions:
         return self._expected_argument(node, parent, scope)
 
     def _expected_argument(self, node: Node, parent: Node, scope: Scope) -> int:
-        for around in (parent, parent.parent):
+        outer = parent.parent
+        for around in (parent, outer, outer and outer.parent) if self.rules.lambda_receivers else (parent, outer):
             call = self.forms.get(around.id) if around is not None else None
             if call is not None and call[1].role in ("call", "new"):
                 arguments = self._arguments(call)
@@ -227,9 +240,12 @@ class Expressions:
         if "name" not in captures:
             return self._receiver(o.SUPER, scope) if pattern.settings.get("callee") == "super" else NOTHING
         name = captures["name"][0]
-        if "object" in captures:
-            return self.add((o.MEMBER, self.matches.text(name), CALLABLE, self.of(captures["object"][0], scope)))
-        return self.name(self.matches.text(name), name, scope, CALLABLE)
+        if "object" not in captures:
+            return self.name(self.matches.text(name), name, scope, CALLABLE, call)
+        receiver = self.of(captures["object"][0], scope)
+        if self.rules.has_extensions:
+            return sought(self, self.matches.text(name), scope, call, receiver)
+        return self.add((o.MEMBER, self.matches.text(name), CALLABLE, receiver))
 
     def _call(self, call: Match, scope: Scope, want: int) -> int:
         node, pattern, captures = call
@@ -260,6 +276,8 @@ class Expressions:
         text = self.matches.text(name)
         if wanted == TYPE and text in self.rules.untyped_words:
             return NOTHING
+        if wanted == VALUE and self.rules.has_extensions:
+            return self._used(sought(self, text, scope, None, receiver), name, scope, wanted)
         return self._used(self.add((o.MEMBER, text, wanted, receiver)), name, scope, wanted)
 
     def _identifier(self, match: Match, scope: Scope, want: int) -> int:

@@ -33,8 +33,11 @@ Expression = tuple[Any, ...]
     ARGUMENT,  # (position or keyword, count, callee): the type that a callee expects there
     PARAMETER,  # (position, function type)
     TOP,  # (): the global namespace
-) = range(19)
-FIRST_OPERAND = (1, 4, 3, 1, 1, 1, 2, 3, 3, 4, 3, 2, 2, 1, 1, 2, 3, 2, 1)
+    SOUGHT,  # (name, chain, want, arity, has a trailing lambda, implicit receivers, type arguments[, receiver])
+) = range(20)
+FIRST_OPERAND = (1, 4, 3, 1, 1, 1, 2, 3, 3, 4, 3, 2, 2, 1, 1, 2, 3, 2, 1, 6)
+THIS = "this"  # names an extension's receiver, and the built-in type that wraps one at the end of a signature
+LAMBDA = "{}"  # the built-in type that stands for a lambda's receiver: (the expected type, the callee)
 
 # A formula is an expression that stands alone: the last of its own list. A string is an instance of that type name.
 Formula = str | tuple[Expression, ...] | None

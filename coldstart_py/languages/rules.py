@@ -54,9 +54,14 @@ class Rules:
     implicit_self = False  # a bare name may be a member of an enclosing type
     class_scope = False  # a class body, but not its methods, sees the members
     separate_calls = False  # methods and variables have separate names
+    fields_apart = False  # a field and a method may share a name, and the use tells which is meant
+    extends_libraries = False  # our methods may be members of a library's type: `undeclared` is asked about those too
+    labelled = False  # `takers` chooses among overloads, and a closure that comes last fills the last parameter
     bare_calls = False  # naming a method calls it
     static_apart = False  # a type's and its instances' methods have separate names
     open_types = False  # other files may add members to a type
+    has_extensions = False  # `a.f()` may call a function whose first parameter is `a`, flagged `receiver`
+    lambda_receivers = False  # a lambda or an extension may have a `this` of its own, and `f()` may mean `this.f()`
     overloads = False  # arguments choose among methods of one name
     dynamic = False  # an object may have members that its type doesn't declare
     hides_unexported = True  # a module gives only its exported names
@@ -77,6 +82,8 @@ class Rules:
     pair_methods = words("items entries")  # give a container of (key, value)
     promises = words("Promise Future Task ValueTask")  # awaiting gives their last type argument
     containers = words("[]")  # may hold our objects even where no type argument says so
+    supertypes: Mapping[str, frozenset[str]] = {}  # of the commonest types, for choosing an extension
+    library_methods: frozenset[str] = frozenset()  # too common to be taken for an extension of ours
     identity_functions: frozenset[str] = frozenset()  # give their first argument
     opaque_functions: frozenset[str] = frozenset()  # may give one of our objects
 
@@ -130,6 +137,22 @@ class Rules:
         """What a name is that no scope declares. None makes a call of it a possible call of any such method."""
         return library(name)
 
+    def functions(self, project: Project, file: File, chain: str, name: str) -> Iterable[Sequence[Definition]]:
+        """With `has_extensions`: the groups of extensions and other functions in sight, nearest first."""
+        return ()
+
+    def library_member(self, receiver: Value, name: str, types: Sequence[Value]) -> Value:
+        """With `has_extensions`: a library's member whose type follows from its receiver or type arguments."""
+        return None
+
+    def accessor(self, project: Project, receiver: Value, name: str) -> Value:
+        """With `has_extensions`: the method that reading an undeclared property calls."""
+        return None
+
+    def generated(self, project: Project, receiver: Value, name: str) -> Value:
+        """A member that this language's compiler adds to its types: a property's getter, for Java."""
+        return None
+
     def visible(self, project: Project, file: File, name: str, paths: Sequence[str]) -> Sequence[str]:
         """Those of the files that declare one qualified name that this file means."""
         return nearest(file.path, paths)
@@ -137,6 +160,12 @@ class Rules:
     def choose(self, project: Project, file: File, definitions: Sequence[Definition]) -> Sequence[Definition]:
         """Those of the visible declarations that this file means."""
         return [each for each in definitions if not each.flags & PROTOTYPE] or definitions
+
+    def takers(
+        self, project: Project, candidates: Sequence[Definition], arguments: tuple[Value, ...]
+    ) -> tuple[list[Definition], tuple[Value, ...]]:
+        """With `labelled`: the overloads that take these arguments, and the arguments without their labels."""
+        return list(candidates), arguments
 
     def edges(self, project: Project, file: File, extra: Any) -> Iterable[Edge]:
         """Links by convention. `extra` is what `finish` left in the draft."""

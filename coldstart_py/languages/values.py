@@ -73,6 +73,11 @@ class Definition:
         self.file, self.chain, self.name = file, chain, name
         self.kind, self.flags, self.key, self.formula, self.parameters, self.type_parameters = entry
 
+    def varied(self, flags: int, parameters: tuple[Any, ...]) -> "Definition":
+        """The same symbol, as some callers see it."""
+        entry = (self.kind, self.flags | flags, self.key, self.formula, parameters, self.type_parameters)
+        return Definition(self.file, self.chain, self.name, entry)
+
     @property
     def inner(self) -> str:
         """The chain of its members."""
@@ -121,6 +126,10 @@ class Project(Protocol):
         """What a name, which may be dotted, means at this place."""
 
     def member(self, file: File, receiver: Value, name: str, want: int) -> Value: ...
+
+    def declared(self, definition: Definition) -> Value: ...
+
+    def inherited(self, receiver: Value, name: str, want: int) -> Value: ...
 
     def qualified(self, file: File, dotted: str) -> Value:
         """The type or namespace of this absolute name."""

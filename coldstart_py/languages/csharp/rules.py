@@ -29,6 +29,7 @@ _MAKERS = words(
     "GetService GetRequiredService GetRequiredKeyedService Resolve Deserialize DeserializeObject CreateInstance "
     "GetComponent AddComponent IsType IsAssignableFrom As For Of Map"
 )
+_SEQUENCE = words("IEnumerable ICollection IReadOnlyCollection")
 _LISTERS = words("Cast OfType GetServices GetComponents Empty Set")
 
 
@@ -61,9 +62,19 @@ class CSharp(Rules):
         "Values GetEnumerator GetAwaiter"
     )
     opaque_functions = words("Select SelectMany GroupBy Aggregate ToDictionary Run FromResult")
-    type_words = fixed({
-        **dict.fromkeys(words("string bool char int long short byte float double decimal Guid DateTime Type"), ""),
-        **dict.fromkeys(words("array [] List IList ICollection IEnumerable IReadOnlyList HashSet"), "IEnumerable"),
+    library_methods = element_methods | keeping_methods | words(
+        "Add AddRange Remove Clear Contains ContainsKey TryGetValue IndexOf Count Any All Equals ToString CompareTo "
+        "Get Set Read Write Append Insert Replace Split Trim StartsWith EndsWith Dispose Close Open CopyTo Parse"
+    )  # fmt: skip
+    supertypes = fixed({
+        **dict.fromkeys(words("bool char int long short byte float double decimal Guid DateTime"), words("IComparable")),
+        **dict.fromkeys(words("string String"), words("IEnumerable IComparable")),
+        **dict.fromkeys(words("array [] List"), _SEQUENCE | words("IList IReadOnlyList")),
+        **dict.fromkeys(words("IList ICollection IReadOnlyList IReadOnlyCollection Queue Stack"), _SEQUENCE),
+        **dict.fromkeys(words("IEnumerable IQueryable"), words("IEnumerable")),
+        "HashSet": _SEQUENCE | words("ISet"),
+        "Dictionary": _SEQUENCE | words("IDictionary IReadOnlyDictionary"),
+        "Type": words("MemberInfo"),
     })  # fmt: skip
 
     def source(self, path: str, text: str) -> str:
@@ -149,7 +160,7 @@ class CSharp(Rules):
             holders = [(each, o.qualify(each.file.namespace, each.chain)) for each in declared]
             yield [each for each, holder in holders if holder in level or holder.rpartition(".")[0] in level]
 
-    def library_call(self, receiver: Value, name: str, types: Sequence[Value]) -> Value:
+    def library_member(self, receiver: Value, name: str, types: Sequence[Value]) -> Value:
         if name == "ConfigureAwait":
             return (SIGNATURE, None, (receiver,))
         if types and name in _MAKERS:

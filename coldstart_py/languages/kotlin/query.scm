@@ -2,7 +2,6 @@
 (package_header (identifier) @name) @package
 (import_header (identifier) @module (wildcard_import)) @import.all
 (import_header (identifier) @module (import_alias (type_identifier) @alias)?) @import
-(import_header) @note.import
 
 ; Declarations. A companion's members are its class's own.
 (class_declaration "interface" (type_identifier) @name (class_body)? @body) @define.interface
@@ -11,10 +10,12 @@
 (object_declaration (type_identifier) @name (class_body)? @body) @define.class
 (object_literal) @define.class
 (companion_object) @scope.static
+(companion_object (type_identifier) @name @define.constant.hidden.static.receiver)
+((package_header (identifier) @define.class.hidden) (#set! name "Kt"))
 (type_alias (type_identifier) @name "=" . (_) @type) @define.type
 (enum_entry (simple_identifier) @name) @define.constant.static.receiver
 (enum_entry (class_body) @define.class)
-(delegation_specifier [(user_type) @base (constructor_invocation (user_type) @base) (explicit_delegation (user_type) @base)])
+(delegation_specifier [(user_type) @base (_ . (user_type) @base)])
 (function_declaration (simple_identifier) @name ":" . (_) @type (function_body)? @body) @define.function
 (function_declaration (simple_identifier) @name (function_body "=" . (_) @value) @body) @define.function
 (function_declaration (simple_identifier) @name (function_body)? @body) @define.function
@@ -22,9 +23,10 @@
 (class_parameter (binding_pattern_kind) (simple_identifier) @name ":" . (_) @type) @define.property
 (property_declaration (variable_declaration (simple_identifier) @name ":" . (_) @type) ("=" . (_) @value)?) @define.variable
 (property_declaration
-  [(variable_declaration (simple_identifier) @name) (multi_variable_declaration) @name]
-  ["=" (property_delegate) @value (getter (function_body "=" . (_) @value))]
-  . (_)? @value) @define.variable
+  [(variable_declaration . (simple_identifier) @name) (multi_variable_declaration) @name] "=" . (_) @value) @define.variable
+(property_declaration
+  (variable_declaration . (simple_identifier) @name)
+  [(property_delegate) @value (getter (function_body "=" . (_) @value))]?) @define.variable
 (type_parameter (type_identifier) @name (user_type)? @type) @generic
 (type_constraint (type_identifier) @name (user_type) @type) @generic
 
@@ -64,6 +66,10 @@
 
 ; Calls
 (call_expression
+  . (simple_identifier) @_maker
+  (call_suffix . (value_arguments . (value_argument) @value))
+  (#any-of? @_maker "listOf" "mutableListOf" "listOfNotNull" "setOf" "mutableSetOf" "arrayOf" "sequenceOf")) @builtin.array
+(call_expression
   . (simple_identifier) @name
   (call_suffix (value_arguments . (value_argument) @object .) (annotated_lambda) @argument)
   (#eq? @name "with")) @call
@@ -84,8 +90,8 @@
 (this_expression (type_identifier) @type (#match? @type "^[A-Z]")) @cast
 ((this_expression) @identifier (#set! name "this"))
 (super_expression (user_type) @type) @cast
-(user_type . (type_identifier) @value . (type_arguments) @arguments .) @apply
-(user_type) @identifier.type
+(user_type (type_arguments) @arguments .) @identifier.type.all
+(user_type) @identifier.type.all
 (callable_reference (type_identifier) @type "class") @builtin.KClass
 (function_type (receiver_type (_) @type .) @builtin.this)
 (function_type (receiver_type)? @argument (function_type_parameters) @arguments (_) @type .) @signature
@@ -94,15 +100,16 @@
   (annotated_lambda (lambda_literal) @value)
   (parenthesized_expression (_) @value)
   (postfix_expression . (_) @value)
-  (property_delegate (_) @value)
   (control_structure_body . (_) @value .)
-  (statements (_) @value .)
   (nullable_type (_) @value .)
   (parenthesized_type (_) @value .)
   (type_projection (_) @value .)
   (receiver_type (_) @value .)
   (parameter (_) @value .)
 ] @same
+(property_delegate
+  (call_expression . (simple_identifier) @_lazy (call_suffix (annotated_lambda (lambda_literal (statements (_) @value .)))))
+  (#eq? @_lazy "lazy")) @same
 (as_expression (_) @type .) @cast
 (indexing_expression . (_) @value) @index
 [(elvis_expression) (if_expression consequence: (_) @value alternative: (_) @value)] @either.all

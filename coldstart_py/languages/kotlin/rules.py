@@ -1,14 +1,41 @@
 """Kotlin: Java's packages, with top-level and extension functions, companions and scope functions."""
 
+import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from coldstart_py.languages import outline as o
-from coldstart_py.languages.draft import Import
+from coldstart_py.languages.draft import Declaration, Import
 from coldstart_py.languages.java.rules import Java
-from coldstart_py.languages.rules import fixed, words
+from coldstart_py.languages.kotlin.beans import getter_of, property_of
+from coldstart_py.languages.rules import fixed, nearest, words
+from coldstart_py.languages.values import (
+    FOUND,
+    LIBRARY,
+    OBJECT,
+    SIGNATURE,
+    Definition,
+    File,
+    Project,
+    Value,
+    found,
+    namespace_named,
+)
 
-_ACCESSOR = re.compile(r"(?<=[\w?>)\"])(\n\s*)(?:(?:private|protected|internal) )?([gs]et\()(?=\w*\) *[={:])")
+# The grammar takes an accessor for a part of its property only on the same line.
+_ACCESSOR = re.compile(r"^((?:(?!//).)*\bva[lr] (?:(?!//).)*)(\n[ \t]*)get\(\)", re.M)
+_JVM_NAME = re.compile(rb'@file:\s*JvmName\("(\w+)"')
+_COLLECTION = words("Iterable Collection")
+# Scope functions: whether the lambda gets the receiver as `this`, and whether the call gives the receiver back.
+_SCOPE_FUNCTIONS = {
+    "let": (False, False), "use": (False, False), "also": (False, True), "takeIf": (False, True),
+    "takeUnless": (False, True), "run": (True, False), "with": (True, False), "apply": (True, True),
+}  # fmt: skip
+_MAKERS = words("mock mockk spyk getBean inject get readValue decodeFromString assertIs")
+_LISTERS = words(
+    "listOf mutableListOf arrayListOf emptyList setOf mutableSetOf hashSetOf emptySet filterIsInstance mapOf "
+    "mutableMapOf hashMapOf emptyMap ArrayList LinkedList ArrayDeque HashSet HashMap LinkedHashMap ConcurrentHashMap"
+)
 
 
 class Kotlin(Java):
@@ -22,14 +49,112 @@ class Kotlin(Java):
     modifiers = fixed({"private": o.PRIVATE, "const": o.CONSTANT, "expect": o.PROTOTYPE})
     separate_calls = calls_variables = False
     has_extensions = lambda_receivers = loops_over_pairs = tolerant = True
+    part_methods = fixed({"index": ("get",), "element": ("iterator",)})
+    element_methods = Java.element_methods | words(
+        "firstOrNull lastOrNull single singleOrNull find findLast getOrNull getOrPut getOrElse getOrThrow removeAt "
+        "elementAt random minBy maxBy minByOrNull maxByOrNull await value"
+    )
+    keeping_methods = Java.keeping_methods | words(
+        "filterNot filterNotNull sortedBy sortedByDescending sortedWith distinctBy take drop takeLast dropLast onEach "
+        "toSet toMutableList toMutableSet toTypedArray asSequence asList orEmpty plus minus"
+    )
+    pair_methods = words("entries")
+    identity_functions = Java.identity_functions | words("requireNotNull assertNotNull")
+    opaque_functions = words(
+        "map mapNotNull mapIndexed flatMap fold reduce associate associateBy associateWith groupBy zip to runBlocking "
+        "withContext async runCatching synchronized withLock buildList lazy"
+    )
+    library_methods = element_methods | keeping_methods | words("add put set contains equals toString close invoke")
+    supertypes = fixed({
+        **dict.fromkeys(words("Int Long Short Byte Float Double"), words("Number Comparable")),
+        **dict.fromkeys(words("Boolean Char"), words("Comparable")),
+        **dict.fromkeys(words("String StringBuilder"), words("CharSequence Comparable Appendable")),
+        **dict.fromkeys(words("List MutableList ArrayList"), _COLLECTION | words("List MutableList")),
+        **dict.fromkeys(words("Set MutableSet Collection"), _COLLECTION | words("Set")),
+        **dict.fromkeys(words("array []"), _COLLECTION | words("List MutableList Set MutableSet Array Sequence")),
+        **dict.fromkeys(words("Map MutableMap HashMap"), words("Map MutableMap")),
+    })  # fmt: skip
+
+    def source(self, path: str, text: str) -> str:
+        return _ACCESSOR.sub(r"\1 get(\2)", text) if "get()" in text else text
+
+    def declare(self, declaration: Declaration) -> None:
+        node = declaration.node
+        declaration.flags |= o.EXPORTED * (not declaration.flags & o.PRIVATE)
+        if node.type == "identifier":
+            declaration.name = _facade(declaration)
+        elif receiver := node.child_by_field_name("receiver"):
+            declaration.flags |= o.RECEIVER
+            declaration.signature += f" on {(receiver.text or b'').decode('utf-8', 'replace')[:60]}"
+        elif node.type == "secondary_constructor":
+            declaration.name = declaration.owner or declaration.name
 
     def imports(self, written: Import) -> Iterable[Import]:
         path = written.module.replace("`", "").replace(".Companion", "")
         if written.flags & o.ALL:
             yield written._replace(module=path)
-        elif not written.text.partition("\n")[0].rstrip("; ").endswith("*"):
+        elif not written.text.partition("\n")[0].partition("/")[0].rstrip("; ").endswith("*"):
             module, _, name = path.rpartition(".")
             yield written._replace(module=module, name=name, alias=written.alias or name)
+
+    def visible(self, project: Project, file: File, name: str, paths: Sequence[str]) -> Sequence[str]:
+        return paths
+
+    def choose(self, project: Project, file: File, definitions: Sequence[Definition]) -> Sequence[Definition]:
+        """Overloads may be spread over modules. Only of those that repeat each other does the nearest count."""
+        repeated: dict[object, list[Definition]] = {}
+        for each in super().choose(project, file, definitions):
+            repeated.setdefault(each.parameters, []).append(each)
+        paths = {key: nearest(file.path, [each.file.path for each in group]) for key, group in repeated.items()}
+        return [each for key, group in repeated.items() for each in group if each.file.path in paths[key]]
+
+    def functions(self, project: Project, file: File, chain: str, name: str) -> Iterable[Sequence[Definition]]:
+        own = project.entries(file, "", name)
+        yield [each for alias in own if alias.kind == "alias" for each in _found(project.declared(alias))]
+        declared = [each for each in own if each.kind != "alias"]
+        package = _found(project.member(file, namespace_named(file.namespace), name, o.ANY))
+        yield declared + [each for each in package if each.file is not file]
+        sources = [project.resolve(project.declared(each)) for each in project.entries(file, "", o.WILDCARDS)]
+        yield [each for source in sources for each in _found(project.member(file, source, name, o.ANY))]
+
+    def library_member(self, receiver: Value, name: str, types: Sequence[Value]) -> Value:
+        if name in _SCOPE_FUNCTIONS and receiver is not None:
+            as_this, keeps = _SCOPE_FUNCTIONS[name]
+            given = (LIBRARY, o.THIS, (receiver,)) if as_this else receiver
+            return (SIGNATURE, None, (receiver if keeps else None, (SIGNATURE, None, (None, given))))
+        if name == "copy" and receiver is not None and receiver[0] == OBJECT:
+            return (SIGNATURE, None, (receiver,))
+        if types and name in _MAKERS:
+            return (SIGNATURE, None, (types[0],))
+        if types and name in _LISTERS:
+            return (SIGNATURE, None, ((LIBRARY, "[]" if len(types) == 1 else "Map", tuple(types)),))
+        return None
+
+    def accessor(self, project: Project, receiver: Value, name: str) -> Value:
+        return getter_of(project, receiver, name)
+
+    def generated(self, project: Project, receiver: Value, name: str) -> Value:
+        owner = receiver[1]
+        if name in ("Companion", "INSTANCE"):
+            return (OBJECT, owner, ())
+        if not owner.flags & o.HIDDEN:
+            return property_of(project, receiver, name)
+        shared = _found(project.member(owner.file, namespace_named(owner.file.namespace), name, o.ANY))
+        return found([each for each in shared if each.file is owner.file] or shared)
+
+
+def _found(value: Value) -> Sequence[Definition]:
+    return value[1] if value is not None and value[0] == FOUND else ()
+
+
+def _facade(declaration: Declaration) -> str:
+    """The class in which Java finds a file's top-level functions."""
+    header = declaration.node.parent
+    while header is not None and (header := header.prev_named_sibling) is not None:
+        if header.type == "file_annotation" and (named := _JVM_NAME.match(header.text or b"")):
+            return named[1].decode()
+    stem = posixpath.basename(declaration.path).partition(".")[0]
+    return f"{stem[:1].upper()}{stem[1:]}Kt"
 
 
 RULES = Kotlin()
