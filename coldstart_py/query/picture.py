@@ -1,0 +1,101 @@
+"""`graph`: the files of the root, of a folder or of a file's neighbourhood, and what links them."""
+
+import os
+from functools import cache
+from typing import NamedTuple, cast
+
+from coldstart_py.graph.links import CALL
+from coldstart_py.languages.facts import Symbol
+from coldstart_py.query.callers import Neighbourhood
+from coldstart_py.query.locate import inside_root, locate
+from coldstart_py.query.reader import Reader
+from coldstart_py.query.together import edited_together
+from coldstart_py.records import Partner
+from coldstart_py.store.format import File
+from coldstart_py.store.index import Index
+
+HABIT = 2  # commits that two files must share to be drawn as edited together
+_CALLERS = 8
+
+
+class Member(NamedTuple):
+    """A file of the picture. Its links may lead to files that are not."""
+
+    file: File
+    imports: list[tuple[str, str]]  # (path, via)
+    importers: list[tuple[str, str]]
+    partners: list[Partner]
+
+
+class Picture(NamedTuple):
+    name: str  # of the root
+    focus: str  # the file or the folder that was asked for; "" is the root
+    members: dict[str, Member]
+    notices: list[str]
+
+
+class Called(NamedTuple):
+    symbol: Symbol
+    calls: int  # the resolved ones
+    callers: list[tuple[str, int]]  # the first of them: (path, line)
+
+
+class Detail(NamedTuple):
+    """The rest of a file's `gs`."""
+
+    lines: int
+    symbols: list[Called]
+    external: list[str]
+    notices: list[str]
+
+
+class _Remembering:
+    """The index, for the look-ups that thousands of files' histories share."""
+
+    def __init__(self, index: Index) -> None:
+        self._index = index
+        self.file, self.changes_of, self.change = cache(index.file), cache(index.changes_of), cache(index.change)
+
+    def changes(self, ages: list[int]) -> list[object]:
+        return list(map(self.change, ages))
+
+    def __getattr__(self, name: str) -> object:
+        return getattr(self._index, name)
+
+
+def picture(reader: Reader, typed: str | None) -> Picture:
+    index, root = cast(Index, _Remembering(reader.index)), reader.place.root
+    inside = inside_root(reader.place, typed) if typed else [""]
+    focus = next((path for path in inside if os.path.lexists(os.path.join(root, path))), None)
+    if focus is not None and os.path.isdir(os.path.join(root, focus)):
+        files = [file for file in index.files_at(focus) if not file.skipped]
+        if not files:
+            reader.notice(f"no file in {focus or 'the root'} is indexed")
+    else:
+        centre = _member(index, locate(reader, typed or "")[0])
+        if centre.file.skipped:
+            reader.notice(f"not indexed: {centre.file.skipped}")
+        around = {path for path, _ in centre.imports + centre.importers}
+        around.update(partner["path"] for partner in centre.partners if partner["together"] >= HABIT)
+        focus, files = centre.file.path, [centre.file, *filter(None, map(index.file, sorted(around)))]
+    for gap in filter(None, [index.meta("history_gap"), *index.meta("absent", [])]):
+        reader.notice(gap)
+    return Picture(os.path.basename(root), focus, {file.path: _member(index, file) for file in files}, reader.notices)
+
+
+def _member(index: Index, file: File) -> Member:
+    imports = [(edge.path, edge.via) for edge in index.edges_from(file.id) if edge.via]
+    importers = [(edge.path, edge.via) for edge in index.edges_into(file.id) if edge.via]
+    return Member(file, imports, importers, edited_together(index, file, {path for path, _ in imports + importers}))
+
+
+def detail(index: Index, file: File) -> Detail:
+    if file.skipped:
+        return Detail(0, [], [], [f"not indexed: {file.skipped}"])
+    around = Neighbourhood(index, file)
+    card, symbols = around.card(file.id), []
+    for symbol in card.symbols:
+        sites = around.sites(symbol.key, (CALL,))
+        symbols.append(Called(symbol, len(sites), [(site.path, site.line) for site in sites[:_CALLERS]]))
+    notices = [f"{problem}: symbols and calls there may be missing" for problem in card.problems]
+    return Detail(card.lines, symbols, sorted(set(around.own.external)), notices)

@@ -1,0 +1,1 @@
+"""`graph` as a page, as Mermaid and as DOT."""
