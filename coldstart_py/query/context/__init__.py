@@ -1,0 +1,1 @@
+"""`context`: the source that a task starts from, within a budget."""

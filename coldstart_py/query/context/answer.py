@@ -1,0 +1,135 @@
+"""Puts the answer of `context` together: which files, how much room each gets, and what goes when it is too long."""
+
+import math
+from collections.abc import Callable, Sequence
+from itertools import islice
+from typing import Any
+
+from coldstart_py.query.context import excerpts, surroundings
+from coldstart_py.query.context.excerpts import Candidate, Chosen
+from coldstart_py.query.context.records import CHARACTERS_A_TOKEN, ContextOptions, ContextResult
+from coldstart_py.query.find import allowed_files, find, shortened
+from coldstart_py.query.locate import locate
+from coldstart_py.query.ranking.terms import Term
+from coldstart_py.query.reader import Reader
+from coldstart_py.query.search import form_of, search
+from coldstart_py.query.wishes import FindOptions
+
+_SOURCE_SHARE = 0.78
+_ROOM_A_FILE = 1200  # characters of source, on average
+_LEAST_ROOM = 450
+_TEMPERATURE = 2.5  # a file this far behind the best in score weighs 1/e
+_FAINT = 0.02  # the weight below which a file is not worth its room
+_OTHER_FILES = 5
+
+
+def context(reader: Reader, options: ContextOptions, length_of: Callable[[ContextResult], int]) -> ContextResult:
+    """`length_of` gives the characters of an answer as text, which is what the budget limits."""
+    limit = options.budget * CHARACTERS_A_TOKEN
+    wish = shortened(FindOptions(options.task), reader.notices)
+    room = int(limit * _SOURCE_SHARE)
+    most = max(2, min(room // _ROOM_A_FILE, 40))
+    candidates, terms = _candidates(reader, wish, options.file, most + _OTHER_FILES)
+    chosen = _fill(reader, candidates[: max(most, len(options.file))], terms, room)
+    paths = list(dict.fromkeys(each.file.path for each in chosen))
+    by_weight = sorted(chosen, key=lambda each: -each.weight)
+    result: ContextResult = {
+        "task": wish.query,
+        "notices": reader.notices,
+        "notes": surroundings.notes(reader, wish.query, paths, max(2, limit // 2500)),
+        "source": [
+            each.excerpt for each in sorted(chosen, key=lambda c: (paths.index(c.file.path), c.excerpt["startLine"]))
+        ],
+        "uses": surroundings.uses(reader, by_weight, limit // 1300),
+        "callers": surroundings.callers(reader, by_weight, max(1, limit // 3200)),
+        "tests": surroundings.tests(reader, by_weight, max(1, limit // 4000)),
+        "otherFiles": [each.file.path for each in candidates if each.file.path not in paths][:_OTHER_FILES],
+    }
+    gap = reader.index.meta("history_gap") if reader.index.meta("history", [""])[0] else None
+    for notice in filter(None, [gap, *reader.index.meta("absent", [])]):
+        reader.notice(notice)
+    while length_of(result) > limit and _drop_one(result, by_weight):
+        pass
+    return result
+
+
+def _candidates(
+    reader: Reader, wish: FindOptions, named: Sequence[str], most: int
+) -> tuple[list[Candidate], list[Term]]:
+    index, first = reader.index, dict[str, Candidate]()
+    for typed in named:
+        file, line = locate(reader, typed)
+        if file.skipped:
+            reader.notice(f"{file.path} is not indexed: {file.skipped}")
+        else:
+            pinned = first[file.path].pinned if file.path in first else ()
+            first[file.path] = Candidate(file, 1.0, [*pinned, line] if line else pinned)
+    question, found, weights = search(reader, wish, allowed_files(reader, wish))
+    scored = list(islice(found, most)) if form_of(wish)[0] == "auto" else []
+    others = [
+        Candidate(
+            index.file_by_id(each.id),
+            math.exp(min(0.0, each.score(weights) - scored[0].score(weights)) / _TEMPERATURE),
+            [line for lead in each.leads for line in lead.lines],
+            each.closest_line,
+        )
+        for each in scored
+    ]
+    missing = [term.word for term in question.terms if not term.files and not term.word.isdecimal()]
+    if missing and scored and not scored[0].leads:
+        reader.notice(f"in no file: {', '.join(word[:40] for word in missing[:8])}")
+    others = others or _by_text(reader, wish._replace(max=most))
+    rest = [each._replace(weight=each.weight * (0.5 if first else 1)) for each in others if each.file.path not in first]
+    return [*first.values(), *rest], question.terms
+
+
+def _by_text(reader: Reader, wish: FindOptions) -> list[Candidate]:
+    """For a phrase, a pattern, or words that only a scan finds."""
+    ranked = find(reader, wish)["ranked"]
+    reader.notices[:] = [notice for notice in reader.notices if "--page" not in notice]
+    return [
+        Candidate(file, 1 / (1 + rank), [hit["line"] for hit in each["hits"]] or [each["line"]])
+        for rank, each in enumerate(ranked)
+        if (file := reader.index.file(each["path"]))
+    ]
+
+
+def _fill(reader: Reader, candidates: Sequence[Candidate], terms: Sequence[Term], room: int) -> list[Chosen]:
+    """Each file gets a least room and a share of the rest by its weight. What it leaves goes to those after it."""
+    candidates = [each for each in candidates if each.weight >= _FAINT]
+    chosen: list[Chosen] = []
+    for at, candidate in enumerate(candidates):
+        if chosen and room < _LEAST_ROOM // 2:
+            break
+        spare = max(0, room - _LEAST_ROOM * (len(candidates) - at))
+        share = _LEAST_ROOM + spare * candidate.weight / sum(each.weight for each in candidates[at:])
+        # Room that better files didn't need is no reason to show much of a poor one.
+        deserved = _LEAST_ROOM + 2 * room * candidate.weight
+        found = excerpts.choose(reader, candidate, terms, int(min(room, share, deserved)))
+        room -= sum(excerpts.cost(each.excerpt) for each in found)
+        chosen += found
+    return chosen
+
+
+def _drop_one(result: ContextResult, by_weight: Sequence[Chosen]) -> bool:
+    """Takes out what matters least. False if nothing is left to take."""
+    source = result["source"]
+    lists: list[tuple[list[Any], int]] = [(result["uses"], 4), (result["callers"], 2), (result["otherFiles"], 2)]
+    lists += [(result["notes"], 3), (result["tests"], 2)]
+    for entries, kept in lists:
+        if len(entries) > kept:
+            entries.pop()
+            return True
+    shown = [each.excerpt for each in by_weight if each.excerpt in source]
+    if len(shown) > 1:
+        # A file's second excerpt goes before another file's only one.
+        seconds = [each for at, each in enumerate(shown) if any(other["path"] == each["path"] for other in shown[:at])]
+        source.remove(dropped := (seconds or shown)[-1])
+        if not seconds:
+            result["otherFiles"].insert(0, dropped["path"])
+        return True
+    last: list[list[Any]] = [*(entries for entries, _ in lists), *(excerpt["lines"] for excerpt in source), source]
+    if longest := next(filter(None, last), None):
+        longest.pop()
+        return True
+    return False

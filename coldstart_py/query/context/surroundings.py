@@ -1,0 +1,89 @@
+"""What lies around the chosen source: the signatures that it uses, its callers, its tests and the notes on it."""
+
+import math
+from collections.abc import Sequence
+from functools import cache
+
+from coldstart_py.graph.links import CALL, EXTENDS, USE
+from coldstart_py.query.callers import Neighbourhood, triples
+from coldstart_py.query.context.excerpts import Chosen
+from coldstart_py.query.context.records import Called, Signature, TaskNote
+from coldstart_py.query.impact.records import TestToRun
+from coldstart_py.query.impact.spread import Spread
+from coldstart_py.query.impact.starts import Start
+from coldstart_py.query.impact.tests import tests_to_run
+from coldstart_py.query.reader import Reader
+from coldstart_py.workspace.roles import TEST
+
+_ROLE_WEIGHTS = {CALL: 1.0, EXTENDS: 1.0, USE: 0.4}
+_CALLERS = 3
+_NOTE_WIDTH = 600
+_LEADING = 0.5  # the weight from which an excerpt's tests are worth naming
+
+
+def uses(reader: Reader, chosen: Sequence[Chosen], most: int) -> list[Signature]:
+    """What the shown lines refer to and the answer doesn't show. What half the repository uses comes late."""
+    index, card = reader.index, cache(reader.index.card)
+    shown = {(each.file.path, line["line"]): each.weight for each in chosen for line in each.excerpt["lines"]}
+    weights: dict[tuple[str, str, int], float] = {}
+    for file in dict.fromkeys(each.file for each in chosen):
+        targets = [(edge.id, edge.path, edge.references()) for edge in index.edges_from(file.id)]
+        for target, path, references in [*targets, (file.id, file.path, index.outgoing(file.id).own)]:
+            rarity = 1.0 if target == file.id else 1 / (1 + math.log1p(index.dependent_count(target)) / 6)
+            for key, numbers in references.items():
+                for role, line, _ in triples(numbers):
+                    if weight := shown.get((file.path, line), 0.0) * _ROLE_WEIGHTS.get(role, 0.0) * rarity:
+                        weights[path, key, target] = max(weight, weights.get((path, key, target), 0.0))
+    found: list[Signature] = []
+    for path, key, target in sorted(weights, key=lambda each: (-weights[each], each)):
+        symbol = next((symbol for symbol in card(target).symbols if symbol.key == key), None)
+        if symbol and (path, symbol.line) not in shown and (symbol.signature or symbol.owner is None):
+            signature = symbol.signature[:160] + "…" * (len(symbol.signature) > 160)
+            label = symbol.label[:120]
+            found.append(
+                {"path": path, "line": symbol.line, "symbol": label, "kind": symbol.kind, "signature": signature}
+            )
+            if len(found) == most:
+                break
+    return found
+
+
+def callers(reader: Reader, chosen: Sequence[Chosen], most: int) -> list[Called]:
+    """Those outside tests, and outside the lines that are shown anyway."""
+    shown = {(each.file.path, line["line"]) for each in chosen for line in each.excerpt["lines"]}
+    around = cache(lambda file: Neighbourhood(reader.index, file))
+    found: list[Called] = []
+    for file, symbol in dict.fromkeys((each.file, each.symbol) for each in chosen):
+        if symbol and len(found) < most:
+            tests = {edge.id for edge in around(file).inward if edge.role == TEST}
+            sites = around(file).sites(symbol.key, (CALL,))
+            sites = [site for site in sites if site.file_id not in tests and (site.path, site.line) not in shown]
+            firsts = list({(site.path, site.inside): site for site in reversed(sites)}.values())[::-1]
+            if listed := [around(file).caller(site, True, True) for site in firsts[:_CALLERS]]:
+                found.append(
+                    {"path": file.path, "symbol": symbol.label[:120], "callers": listed, "nResolved": len(sites)}
+                )
+    return found
+
+
+def tests(reader: Reader, chosen: Sequence[Chosen], most: int) -> list[TestToRun]:
+    leading = [each for each in chosen if each.weight >= _LEADING and each.file.role != TEST][:6]
+    files = list(dict.fromkeys(each.file for each in leading))[:3]
+    starts = [Start(each.file, [each.symbol]) for each in leading if each.symbol and each.file in files]
+    found = tests_to_run(reader, files, Spread(reader, whole=False).from_starts(starts, 1)) if files else []
+    return [{"path": test["path"], "why": test["why"][:2]} for test in found[:most]]
+
+
+def notes(reader: Reader, task: str, paths: Sequence[str], most: int) -> list[TaskNote]:
+    """Those about the task, then those on the files that are shown."""
+    from coldstart_py.notes.attach import notes_on
+    from coldstart_py.notes.search import search_notes
+
+    found = [(note["id"], note["text"], note["stale"], note["file"]) for note in search_notes(reader, task, most // 2)]
+    for path, attached in notes_on(reader, paths).items():
+        found += [(note["id"], note["text"], note["stale"], path) for note in attached]
+    unique: dict[str, TaskNote] = {}
+    for note_id, text, stale, file in found:
+        short = text[:_NOTE_WIDTH] + "…" * (len(text) > _NOTE_WIDTH)
+        unique.setdefault(note_id, {"id": note_id, "text": short, "stale": bool(stale), "file": file or None})
+    return list(unique.values())[:most]

@@ -1,0 +1,1 @@
+"""`impact`: what a change may break, and which tests to run."""

@@ -1,0 +1,59 @@
+"""The arguments and the answer of `impact`. The answer is its JSON, key for key."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, TypedDict
+
+
+class ImpactOptions(NamedTuple):
+    paths: Sequence[str] = ()
+    depth: int = 2
+    diff: str | None = None
+    all: bool = False
+
+
+class Changed(TypedDict):
+    path: str
+    symbols: list[str] | None  # None for the whole file
+    deleted: bool
+
+
+class Dependent(TypedDict):
+    """A file, and the strongest of the references that lead to it: `symbol` `relation` `target`."""
+
+    path: str
+    distance: int
+    line: int | None
+    symbol: str | None
+    relation: str
+    target: str | None
+    targetPath: str
+    references: int
+
+
+class Dangling(TypedDict):
+    """A line that still names what the change removed."""
+
+    path: str
+    line: int
+    name: str
+
+
+class TestToRun(TypedDict):
+    path: str
+    why: list[str]
+
+
+class LeftOut(TypedDict):
+    path: str
+    editedWith: str
+    together: int
+    of: int
+
+
+class ImpactResult(TypedDict):
+    notices: list[str]
+    changed: list[Changed]
+    dangling: list[Dangling]
+    dependents: list[Dependent]
+    tests: list[TestToRun]
+    leftOut: list[LeftOut]

@@ -1,0 +1,155 @@
+"""Which tests to run for a change, from their names, their references to it and the commits that they shared."""
+
+import math
+import posixpath
+import re
+from collections.abc import Sequence
+
+from coldstart_py import words
+from coldstart_py.languages.table import family_of, is_code
+from coldstart_py.query.impact.records import TestToRun
+from coldstart_py.query.impact.spread import Reached
+from coldstart_py.query.reader import Reader
+from coldstart_py.store.format import File
+from coldstart_py.workspace.roles import TEST
+
+WEIGHTS = {"named": 3.0, "path": 2.0, "folder": 0.7, "direct": 1.5, "indirect": 0.7, "together": 3.0, "churn": 0.3}
+_TEST_WORDS = frozenset(("test", "tests", "spec", "specs", "unittest", "it"))
+_NAMELESS = ("__init__", "index", "mod", "lib", "main")
+_SUPPORT = (
+    r"(?i)(^|/)(_*(fixtures?|mocks?|snapshots?)_*|test[-_]?data|support|helpers?|utils?)/"
+    r"|(^|/)(conftest|__init__|setup|((test|spec|rails)_?)?(helper|util)s?)\.\w+$"
+)
+_NAMED_AS_A_TEST = r"(^|[._-])(test|spec|unittest|cy)s?[._-]|[a-z0-9](Tests?|IT|Spec)\.\w+$|^Test[A-Z]"
+_COMMITS = 300
+_HALF_LIFE = 700
+_SWEEPING = 40
+_WORTH_RUNNING = 0.25  # of the best score, for a test that has no reference to the change
+
+Signals = dict[str, float]
+
+
+def tests_to_run(
+    reader: Reader, changed: Sequence[File], reached: Sequence[Reached], is_diff: bool = False
+) -> list[TestToRun]:
+    """Best first."""
+    evidence = gather(reader, changed, reached)
+    scores = {path: round(sum(WEIGHTS[s] * v for s, v in each.items()), 9) for path, (each, _) in evidence.items()}
+    floor = _WORTH_RUNNING * max(scores.values(), default=0.0)
+    own = {file.path: reason for file in changed if (reason := _own_tests(reader, file, is_diff))}
+    tests: list[TestToRun] = [{"path": path, "why": [why]} for path, why in own.items()]
+    for path in sorted(scores.keys() - own.keys(), key=lambda path: (-scores[path], path)):
+        signals, why = evidence[path]
+        if why and (len(tests) < 5 or scores[path] >= floor or "direct" in signals or "indirect" in signals):
+            tests.append({"path": path, "why": why})
+    return tests
+
+
+def _own_tests(reader: Reader, file: File, is_diff: bool) -> str | None:
+    if file.skipped or not is_code(file.language):
+        return None
+    if file.role == TEST:
+        return ("changed" if is_diff else "named by you") if is_runnable(reader, file.id, file.path) else None
+    symbols = reader.index.card(file.id).symbols if file.language == "rust" else []
+    return "has its own tests" if any(s.kind == "module" and s.name in ("test", "tests") for s in symbols) else None
+
+
+def is_runnable(reader: Reader, file_id: int, path: str) -> bool:
+    """Whether a file among the tests holds tests, and is no fixture or support code."""
+    name = path.rpartition("/")[2]
+    if re.search(_NAMED_AS_A_TEST, name):
+        return not re.fullmatch(r"(test|spec)_helpers?\.\w+", name)
+    if path.endswith((".py", ".go", ".rb")) or re.search(_SUPPORT, path):  # their runners go by a file's name
+        return False
+    return not reader.index.dependent_count(file_id)
+
+
+def gather(reader: Reader, changed: Sequence[File], reached: Sequence[Reached]) -> dict[str, tuple[Signals, list[str]]]:
+    """For each test that anything ties to the change: its signals, and those in words."""
+    catalog = reader.index.catalog
+    languages = catalog.languages.split()
+    ids = {
+        path: file_id
+        for file_id, path in enumerate(catalog.paths)
+        if path and catalog.role(file_id) == TEST and is_code(languages[file_id])
+    }
+    families = {path: family_of(languages[file_id]) for path, file_id in ids.items()}
+    sources = [file for file in changed if file.path not in ids]
+    found: dict[str, tuple[Signals, list[str]]] = {}
+
+    def add(path: str, signals: Signals, why: str | None) -> None:
+        known, reasons = found.setdefault(path, ({}, []))
+        known |= signals
+        reasons += [why] if why else []
+
+    for path, (signals, source) in _by_name(sources, families).items():
+        why = "named for " + source.rpartition("/")[2] if signals["named"] > 0.6 else None
+        add(path, signals, why or ("in the same folder" if signals["folder"] == 1 else None))
+    for each in reached:
+        if each.file.path in ids:
+            record, signal = each.record, "direct" if each.record["distance"] == 1 else "indirect"
+            why = f"{record['relation']} {record['target'] or record['targetPath']}"
+            why += f" (distance {record['distance']})" * (signal == "indirect")
+            add(each.file.path, {signal: math.log1p(3 * each.strength)}, why)
+    for path, (share, count, of) in _by_history(reader, sources).items():
+        if path in ids:
+            add(path, {"together": math.sqrt(share)}, f"edited together in {count} of {of} commits")
+    found = {path: each for path, each in found.items() if is_runnable(reader, ids[path], path)}
+    for path, (signals, _) in found.items():
+        signals["churn"] = math.log1p(sum(0.5 ** (age / 200) for age in reader.index.changes_of(path)[:50]))
+    return found
+
+
+def _name_words(path: str) -> list[str]:
+    """Those of the file's name, or of its folder's where the name says nothing, without the marks of a test."""
+    folder, name = posixpath.split(path)
+    stem = name.rpartition(".")[0] or name
+    own = [word.removesuffix("s") for word in words.parts(stem) if word not in _TEST_WORDS]
+    return own if (own and stem not in _NAMELESS) or not folder else _name_words(folder + ".")
+
+
+def _by_name(sources: Sequence[File], families: dict[str, str]) -> dict[str, tuple[Signals, str]]:
+    """For each test, how like its path is to that of the source which it is most like."""
+    tests = {path: ("".join(_name_words(path)), posixpath.dirname(path)) for path in families}
+    best: dict[str, tuple[Signals, str]] = {}
+    for source in sources:
+        own, folder = _name_words(source.path), posixpath.dirname(source.path)
+        name, above = "".join(own), [word.removesuffix("s") for word in words.parts(folder)]
+        for path, (test_name, test_folder) in tests.items():
+            is_alike = bool(name and test_name) and (name in test_name or test_name in name)
+            is_beside = test_folder == folder or posixpath.dirname(test_folder) == folder != ""
+            if (is_alike or is_beside) and families[path] == family_of(source.language):
+                # Words of the source's folders may stand in the test's name: http/cookies.py and test_http_cookies.py.
+                rest = test_name.replace(name, "", 1)
+                for word in above:
+                    rest = rest.replace(word, "", 1)
+                likeness = 1 - len(rest) / len(test_name) if name in test_name else len(test_name) / len(name) / 2
+                shared = sum(word in path.lower() for word in above) / len(above) if above else 1.0
+                signals = {
+                    "named": likeness**2 * is_alike if test_name else 0.0,
+                    "path": shared * likeness * is_alike,
+                    "folder": (1.0 if test_folder == folder else 0.5) * is_beside,
+                }
+                if path not in best or sum(signals.values()) > sum(best[path][0].values()):
+                    best[path] = signals, source.path
+    return best
+
+
+def _by_history(reader: Reader, sources: Sequence[File]) -> dict[str, tuple[float, int, int]]:
+    """For each file: the share of the sources' commits that it was in, and the plain counts for its closest source."""
+    total: dict[str, float] = {}
+    closest: dict[str, tuple[float, int, int]] = {}
+    for source in sources:
+        ages = reader.index.changes_of(source.path)[:_COMMITS]
+        weights: dict[str, list[float]] = {}
+        whole = 0.3
+        for age, change in zip(ages, reader.index.changes(ages), strict=True):
+            if 1 < change.size <= _SWEEPING:
+                weight = 0.5 ** (age / _HALF_LIFE) / (change.size - 1)
+                whole += weight
+                for path in change.paths:
+                    weights.setdefault(path, []).append(weight)
+        for path, each in weights.items():
+            total[path] = total.get(path, 0.0) + sum(each) / whole
+            closest[path] = max(closest.get(path, (0.0, 0, 0)), (sum(each) / whole, len(each), len(ages)))
+    return {path: (share, *closest[path][1:]) for path, share in total.items()}

@@ -1,0 +1,1 @@
+"""`overview`: one screen about a repository, for a newcomer."""

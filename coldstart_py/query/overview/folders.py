@@ -1,0 +1,82 @@
+"""The few folders that give a repository its shape, and the files at the centre of each."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable
+
+from coldstart_py.query.overview.records import Folder
+from coldstart_py.query.overview.survey import Entry
+from coldstart_py.query.reader import Reader
+from coldstart_py.workspace import roles
+
+_CENTRAL = 3
+_SHORTLIST = 12
+_NOTABLE = 0.03  # the share of all files from which a folder without source is listed
+_OTHERS = 5
+
+Groups = dict[str, list[Entry]]
+
+
+def folders(reader: Reader, files: Iterable[Entry], most: int) -> list[Folder]:
+    """Those of source by path, then the others by size."""
+    every = list(files)
+    groups = _divided([entry for entry in every if entry.role == roles.SOURCE], most)
+    listed: list[Folder] = [
+        {"path": folder or ".", "files": len(inside), "role": "source", "central": _central(reader, inside)}
+        for folder, inside in sorted(groups.items())
+    ]
+    tops: Groups = {}
+    for entry in every:
+        if "/" in entry.path:
+            tops.setdefault(entry.path.partition("/")[0], []).append(entry)
+    for top, inside in sorted(tops.items(), key=lambda item: (-len(item[1]), item[0])):
+        role = Counter(entry.role for entry in inside).most_common(1)[0][0]
+        has_source = any(f"{folder}/".startswith(top + "/") for folder in groups)
+        if not has_source and len(inside) >= _NOTABLE * len(every) and len(listed) < len(groups) + _OTHERS:
+            listed.append({"path": top, "files": len(inside), "role": roles.NAMES[role], "central": []})
+    return listed
+
+
+def _divided(source: list[Entry], most: int) -> Groups:
+    """Starting from the root, keep giving its own line to the largest folder that has none."""
+    below: Groups = {}
+    for entry in source:
+        folder = entry.path
+        while folder := folder.rpartition("/")[0]:
+            below.setdefault(folder, []).append(entry)
+    home = dict.fromkeys((entry.path for entry in source), "")
+    least = max(2, len(source) // (5 * most))
+    candidates = {folder: inside for folder, inside in below.items() if len(inside) >= least}
+    # A folder that holds little but one other (src/main/java/org) is known by that one's name.
+    passages = {
+        folder.rpartition("/")[0]
+        for folder, inside in candidates.items()
+        if len(inside) > 0.9 * len(below.get(folder.rpartition("/")[0], source))
+    }
+    ranked = sorted(candidates.keys() - passages, key=lambda folder: (-len(below[folder]), folder))
+    depth = {folder: sum(folder.startswith(other + "/") for other in ranked) for folder in ranked}
+    # Breadth first, by and large: a newcomer wants every module before the insides of the largest.
+    for folder in sorted(ranked, key=lambda folder: (-len(below[folder]) / 2.5 ** depth[folder], folder)):
+        if len(set(home.values())) >= most:
+            break
+        for entry in below[folder]:
+            home[entry.path] = max(home[entry.path], folder, key=len)
+    groups: Groups = {}
+    for entry in source:
+        groups.setdefault(home[entry.path], []).append(entry)
+    return {folder: inside for folder, inside in groups.items() if len(inside) >= least or not folder}
+
+
+def _central(reader: Reader, entries: list[Entry]) -> list[str]:
+    """Much used and often changed. Use alone would crown the small helpers that nobody needs to read."""
+    index = reader.index
+
+    def centrality(entry: Entry) -> float:
+        return math.log(2 + index.dependent_count(entry.id)) * math.log(3 + len(index.changes_of(entry.path)))
+
+    def with_substance(entry: Entry) -> float:
+        return scores[entry.path] * math.log(2 + index.card(entry.id).lines / 10)
+
+    scores = {entry.path: centrality(entry) for entry in entries}
+    shortlist = sorted(entries, key=lambda entry: (-scores[entry.path], entry.path))[:_SHORTLIST]
+    return [entry.path for entry in sorted(shortlist, key=lambda e: (-with_substance(e), e.path))[:_CENTRAL]]

@@ -1,0 +1,73 @@
+"""`context` as text."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from coldstart_py.render.style import Style, code, safe
+
+if TYPE_CHECKING:
+    from coldstart_py.query.context.records import Called, ContextResult, Excerpt, Signature, TaskNote
+
+_GAPS = "… marks lines left out; `gs PATH:LINE` shows a whole symbol, and --budget gives more room"
+
+
+def context_text(result: ContextResult, style: Style) -> str:
+    lines = _section(style.bold("Notes"), [_note(note, style) for note in result["notes"]])
+    if not result["source"] and not result["otherFiles"]:
+        task = " ".join(result["task"].split())
+        lines.append(f"No match for: {safe(task[:80] + '…' * (len(task) > 80))}")
+    for excerpt in result["source"]:
+        lines += [""] * bool(lines) + _excerpt(excerpt, style)
+    tests = [f"  {style.path(test['path'])}  {style.dim('; '.join(test['why']))}" for test in result["tests"]]
+    around = [
+        *_section(style.bold("Uses"), _uses(result["uses"], style)),
+        *_section(style.bold("Callers"), [_called(each, style) for each in result["callers"]]),
+        *_section(style.bold("Tests"), tests),
+        *_section(style.bold("Other files that may matter"), [f"  {style.path(p)}" for p in result["otherFiles"]]),
+    ]
+    has_gaps = any(len(each["lines"]) <= each["endLine"] - each["startLine"] for each in result["source"])
+    around += [style.notice(notice) for notice in result["notices"] + [_GAPS] * has_gaps]
+    return "\n".join(lines + [""] * bool(around and result["source"]) + around) + "\n"
+
+
+def _section(title: str, lines: list[str]) -> list[str]:
+    return [title, *lines] if lines else []
+
+
+def _note(note: TaskNote, style: Style) -> str:
+    about = " ".join(filter(None, [note["file"] and style.path(note["file"]), style.dim("(stale)" * note["stale"])]))
+    return f"  {about}{': ' * bool(about)}{safe(' '.join(note['text'].split()))}"
+
+
+def _excerpt(excerpt: Excerpt, style: Style) -> list[str]:
+    first, last = excerpt["startLine"], excerpt["endLine"]
+    place = style.path(excerpt["path"], first) + style.dim(f"-{last}" * (last > first))
+    lines, expected = [f"{place}  {style.bold(excerpt['symbol'] or '')}".rstrip()], first
+    for each in excerpt["lines"]:
+        lines += [style.dim("…")] * (each["line"] > expected)
+        if text := code(each["text"]).rstrip():
+            lines.append(f"{style.dim(str(each['line']))} {text}")
+        expected = each["line"] + 1
+    return lines + [style.dim("…")] * (expected <= last)
+
+
+def _uses(uses: list[Signature], style: Style) -> list[str]:
+    paths = list(dict.fromkeys(each["path"] for each in uses))
+    lines = []
+    for each in sorted(uses, key=lambda each: (paths.index(each["path"]), each["line"])):
+        kind = "" if each["kind"] in ("function", "method", "macro") else each["kind"] + " "
+        gap = " " if each["signature"][:1].isalnum() or each["signature"].startswith(("=", "< ")) else ""
+        lines.append(
+            f"  {style.path(each['path'], each['line'])}  {safe(kind + each['symbol'] + gap + each['signature'])}"
+        )
+    return lines
+
+
+def _called(called: Called, style: Style) -> str:
+    places = [
+        f"{style.path(caller['path'], caller['line'])} {safe((caller['symbol'] or '')[:80])}".rstrip()
+        for caller in called["callers"]
+    ]
+    more = called["nResolved"] - len(places)
+    return f"  {safe(called['symbol'])} ← {', '.join(places)}" + f" +{more}" * (more > 0)
