@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from typing import Any, NamedTuple, TypeVar
 
-from coldstart_py.errors import ColdstartError
+from coldstart_py.errors import ColdstartError, UsageError
 from coldstart_py.keeper.client import Errand, NewerKeeper
 from coldstart_py.keeper.desk import Desk, Request, read_json
 from coldstart_py.query.reader import Place, Reader, Stale
@@ -22,6 +22,7 @@ CATCH_UP_SECONDS = 10.0
 FIRST_FIND_SECONDS = 3.0
 BUILD_SECONDS = 180.0
 _ATTEMPTS = 4
+_BEHIND = "the index is still catching up: recent changes may be missing (`coldstart status` shows why)"
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
@@ -61,7 +62,10 @@ def consult(
     """
     request, attempts = Request(session.place.user, whole), float(_ATTEMPTS)
     while True:
-        session, caught_up = _catch_up(session, request, while_building is not None)
+        try:
+            session, caught_up = _catch_up(session, request, while_building is not None)
+        except OSError as error:
+            return _from_memory(session, question, error, whole)
         if not caught_up and not _is_built(session.desk):
             if while_building:
                 return while_building(session.place)
@@ -73,9 +77,7 @@ def consult(
                 if caught_up and not index.meta("settled") and (attempts := attempts - 0.5) > 0:
                     continue  # a large patch began just after our request was granted
                 reader = Reader(session.place, index, may_retry=caught_up and attempts > _ATTEMPTS - 2)
-                if not caught_up or not index.meta("settled"):
-                    reader.notice("the index is still catching up: recent changes may be missing")
-                return question(reader)
+                return question(reader) if caught_up and index.meta("settled") else _in_doubt(reader, question)
         except Stale as stale:
             attempts -= 1
             request = Request(session.place.user, suspects=stale.args)
@@ -88,19 +90,39 @@ def consult(
             request = Request(session.place.user, damage=f"a reader met: {error}" if attempts < _ATTEMPTS - 1 else None)
 
 
+def _in_doubt(reader: Reader, question: Callable[[Reader], Answer]) -> Answer:
+    reader.notice(_BEHIND)
+    try:
+        return question(reader)
+    except UsageError as error:  # "no such file" may be as stale as any answer
+        raise UsageError(f"{error}\nNote: {_BEHIND}") from None
+
+
+def _from_memory(session: Session, question: Callable[[Reader], Answer], error: OSError, whole: bool) -> Answer:
+    place, trouble = session.place, f"can't write to {session.desk.folder} ({error.strerror})"
+    if not os.path.isdir(place.root):
+        raise UsageError(f"the root {place.root} is gone")
+    if error.errno in _NO_ROOM:
+        raise ColdstartError(f"{trouble}; free some disk space and ask again")
+    if whole:
+        raise ColdstartError(f"{trouble}; name a writable folder with --cache-dir")
+    from coldstart_py.keeper.transient import build
+
+    with closing(build(place.root, place.home, place.settings, place.user)) as index:
+        reader = Reader(place, index)
+        reader.notice("no folder is writable, so each query indexes anew; name one with --cache-dir")
+        return question(reader)
+
+
 def _catch_up(session: Session, request: Request, impatient: bool) -> tuple[Session, bool]:
     """Also gives the session to go on with, whose state folder is a stand-in where ours can't be used."""
     try:
-        try:
-            return session, _wait(session, request, impatient)
-        except (OSError, NewerKeeper) as error:
-            if getattr(error, "errno", None) in _NO_ROOM:
-                raise
-            session = session._replace(place=session.place._replace(home=_spare_home()), daemon=False)
-            return session, _wait(session, request, impatient)
-    except OSError as error:
-        advice = "free some disk space" if error.errno in _NO_ROOM else "name a writable folder with --cache-dir"
-        raise ColdstartError(f"can't write to {session.desk.folder} ({error.strerror}); {advice}") from None
+        return session, _wait(session, request, impatient)
+    except (OSError, NewerKeeper) as error:
+        if getattr(error, "errno", None) in _NO_ROOM:
+            raise
+    session = session._replace(place=session.place._replace(home=_spare_home()), daemon=False)
+    return session, _wait(session, request, impatient)
 
 
 def _wait(session: Session, request: Request, impatient: bool) -> bool:
@@ -131,10 +153,10 @@ def _is_built(desk: Desk) -> bool:
 
 
 def _spare_home() -> str:
-    import tempfile
-
+    """Not through `tempfile`, whose last resort is the working directory: the user's repository."""
     owner = os.getuid() if hasattr(os, "getuid") else None
-    home = os.path.join(tempfile.gettempdir(), f"coldstart-{owner}")
+    folder = os.environ.get("TMPDIR") or os.environ.get("TEMP") or "/tmp"
+    home = os.path.join(os.path.abspath(folder), f"coldstart-{owner}")
     os.makedirs(home, mode=0o700, exist_ok=True)
     if owner is not None and os.lstat(home).st_uid != owner:
         raise PermissionError(errno.EACCES, f"{home} belongs to another user")

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from coldstart_py import words
 from coldstart_py.graph.history import SWEEPING, under_present_names
 from coldstart_py.store.format import Change
-from coldstart_py.workspace import git
+from coldstart_py.workspace import git, text
 from coldstart_py.workspace.places import is_work_tree, work_tree_of
 from coldstart_py.workspace.tree import stamps
 
@@ -52,12 +52,12 @@ class Chronicle:
         work_tree = work_tree_of(self._root)
         if not version[0] or work_tree is None:
             return History(version, [], [], [], version[1])
-        _, prefix, shallow = version
+        head, prefix, shallow = version
         cut_off = set(shallow.split())  # these seem to add every file
         commits = {commit.id: commit for commit in map(git.Commit._make, known)}
         repository = git.open_repository(work_tree)
         try:
-            ids = [commit_id for commit_id in repository.recent(COMMITS) if commit_id not in cut_off]
+            ids = [commit_id for commit_id in repository.recent(head, COMMITS) if commit_id not in cut_off]
             if missing := [commit_id for commit_id in ids if commit_id not in commits]:
                 commits |= {commit.id: _trimmed(commit) for commit in repository.commits(missing)}
         except git.GitError as error:
@@ -78,7 +78,8 @@ class Chronicle:
             r"(?im)^\s*sparseCheckout\s*=\s*true", _config(work_tree)
         ):
             notices.append("sparse checkout: only the files that are checked out are indexed")
-        modules = re.findall(r"(?m)^\s*path\s*=\s*(.*\S)", git.small_file(os.path.join(self._root, ".gitmodules")))
+        listing = text.read(self._root, ".gitmodules", 1 << 20)
+        modules = re.findall(r"(?m)^[ \t]*path[ \t]*=[ \t]*(.*\S)", listing.text) if listing else []
         folders = {name: os.path.join(self._root, name) for name in modules if ".." not in name and name[0] != "/"}
         if empty := [name for name, full in folders.items() if _is_empty(full) and not is_work_tree(full)]:
             more = f" and {len(empty) - 1} more" if len(empty) > 1 else ""

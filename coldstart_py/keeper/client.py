@@ -1,5 +1,6 @@
 """A reader's side of the keeper: starting one, waiting until it has caught up, and stopping it."""
 
+import errno
 import os
 import sys
 import time
@@ -7,13 +8,14 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from coldstart_py.errors import ColdstartError
-from coldstart_py.keeper.desk import FAILED, STOP, Desk, Request, own_python, remove, write_private
+from coldstart_py.keeper.desk import FAILED, GRANTED, STOP, Desk, Request, own_python, remove, write_private
 from coldstart_py.store import format as layout
 from coldstart_py.version import VERSION
 from coldstart_py.workspace import locks
 
 _STARTS = 4  # keepers that one query sees die before it does the work itself
 _START_SECONDS = 10.0
+_SUSPECT_SECONDS = 1.0
 _DETACHED = 0x08000200 if sys.platform == "win32" else 0  # no window, and a process group of its own
 
 
@@ -32,7 +34,7 @@ class Errand:
 
     def wait(self, give_up: Callable[[float], bool]) -> bool:
         """True once granted. Now and then `give_up` is told the seconds waited so far."""
-        started, next_look = time.monotonic(), 0.0
+        started, next_look, resumed = time.monotonic(), 0.0, False
         try:
             while not self._is_granted():
                 waited = time.monotonic() - started
@@ -41,6 +43,9 @@ class Errand:
                     if not self._desk.is_kept():
                         self._provide_keeper()
                         continue
+                    if waited > _SUSPECT_SECONDS and not resumed:
+                        resumed = True
+                        _signal(self._desk, "SIGCONT")  # in case it was suspended; to any other this is nothing
                     if give_up(waited):
                         return False
                 time.sleep(min(0.01, 0.0002 + waited / 30))
@@ -51,14 +56,21 @@ class Errand:
     def _is_granted(self) -> bool:
         if os.path.exists(self._ask):
             return False
-        if not os.path.exists(self._desk.built) or os.path.exists(self._ask + FAILED):
-            with suppress(FileNotFoundError), open(self._ask + FAILED, "rb") as file:
+        try:
+            os.unlink(self._ask + GRANTED)
+            return True
+        except FileNotFoundError:
+            pass
+        try:
+            with open(self._ask + FAILED, "rb") as file:
                 reason = file.read().decode(errors="replace")
-                remove(self._ask + FAILED)
-                raise ColdstartError(reason)
-            self._ask = self._desk.post(self._request)  # the state folder was emptied, our request with it
+        except FileNotFoundError:  # the state folder was emptied, our request with it
+            self._ask = self._desk.post(self._request)
             return False
-        return True
+        remove(self._ask + FAILED)
+        if not os.access(self._desk.folder, os.W_OK):
+            raise PermissionError(errno.EACCES, reason)
+        raise ColdstartError(reason)
 
     def _provide_keeper(self) -> None:
         if self._starts:
@@ -147,7 +159,15 @@ def _ask_to_stop(desk: Desk) -> None:
 
 
 def _kill(desk: Desk) -> None:
+    _signal(desk, "SIGKILL")
+
+
+def _signal(desk: Desk, name: str) -> None:
     """Only where the system shows that the process has our lock open: an id alone may have passed to another."""
-    pid, lock = desk.holder().get("pid"), os.path.realpath(desk.lock)
-    if isinstance(pid, int) and any(os.readlink(each) == lock for each in os.scandir(f"/proc/{pid}/fd")):
-        os.kill(pid, 9)
+    import signal
+
+    holder, lock = desk.holder(), os.path.realpath(desk.lock)
+    if holder.get("daemon") and isinstance(pid := holder.get("pid"), int):
+        with suppress(OSError), os.scandir(f"/proc/{pid}/fd") as descriptors:
+            if any(os.path.realpath(each) == lock for each in descriptors):
+                os.kill(pid, getattr(signal, name))

@@ -32,7 +32,6 @@ class Daemon:
     def __init__(self, root: str, desk: Desk, tenure: Tenure) -> None:
         self._root, self._desk, self._tenure = root, desk, tenure
         self._inbox = Inbox()
-        self._ending: str | None = None
 
     def run(self) -> NoReturn:
         _log_to(self._desk.log)
@@ -55,11 +54,9 @@ class Daemon:
         service.round()
         sweep(self._desk)
         used, owes_retry, owes_tidying = time.time(), True, True
-        while not self._ending:
+        while not self._tenure.ended:
             woken = self._inbox.wait(1.0 if owes_tidying and watcher.hears_readers else self._pause(watcher))
-            if self._ending:
-                return
-            if woken or (not watcher.hears_readers and self._desk.requests()):
+            if woken or self._desk.requests():
                 owes_tidying = True
                 if service.round():
                     used = time.time()
@@ -87,7 +84,7 @@ class Daemon:
             else:
                 from coldstart_py.keeper.observer import ObserverWatcher
 
-                watcher = ObserverWatcher(self._root, self._desk, self._inbox, self._check_life)
+                watcher = ObserverWatcher(self._root, self._desk, self._inbox)
         except OSError as error:
             return Watcher(f"files can't be watched ({error.strerror or error})")
         if choice == "off":
@@ -102,18 +99,17 @@ class Daemon:
             self._check_life(False)
 
     def _check_life(self, root_went: bool) -> None:
-        if reason := "its root is gone" if root_went else self._tenure.reason_to_end():
-            self._end(reason)
+        if root_went or not self._tenure.lasts():
+            self._end("its root is gone" if root_went else None)
 
-    def _end(self, reason: str) -> None:
+    def _end(self, reason: str | None) -> None:
         """An idle main thread closes the index in good order. A busy one is cut off, which the index bears."""
-        if self._ending is None:
-            self._ending = reason
-            self._inbox.wake()
-            threading.Timer(_GRACE, self._exit).start()
+        self._tenure.end(reason)
+        self._inbox.wake()
+        threading.Timer(_GRACE, self._exit).start()
 
     def _exit(self) -> NoReturn:
-        log.info("exiting: %s", self._ending, exc_info=self._ending is None)
+        log.info("exiting: %s", self._tenure.ended, exc_info=self._tenure.ended is None)
         crew.dismiss_all()
         self._tenure.sign_off()
         os._exit(0)

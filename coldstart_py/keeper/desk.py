@@ -1,6 +1,6 @@
 """The files in a root's state folder through which readers and the keeper deal with each other.
 
-A reader leaves a request in `asks/`. The keeper takes in every change made before that, then removes the request.
+A reader leaves a request in `asks/`. The keeper takes in every change made before that, then renames the request.
 Files need no socket, which the sandboxes of coding agents often forbid.
 """
 
@@ -15,7 +15,7 @@ from coldstart_py.workspace.places import state_folder
 from coldstart_py.workspace.settings import UserSettings
 
 STOP = "stop"
-DRAFT, FAILED = ".draft", ".failed"
+DRAFT, GRANTED, FAILED = ".draft", ".granted", ".failed"
 
 
 class Request(NamedTuple):
@@ -76,7 +76,9 @@ class Desk:
         return found
 
     def grant(self, ask: str) -> None:
-        remove(ask)
+        """A request that is merely gone proves nothing: someone may be emptying the state folder."""
+        with suppress(FileNotFoundError):
+            os.replace(ask, ask + GRANTED)
 
     def refuse(self, ask: str, reason: str) -> None:
         with suppress(OSError), open(ask, "r+b") as file:  # in place, which works on a full disk

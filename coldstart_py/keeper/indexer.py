@@ -27,6 +27,7 @@ from coldstart_py.workspace.tree import Tree
 
 EVERYTHING = ""
 _AUDITED = 50
+_RETRY_SECONDS = 30.0  # for a parse that ran out of time
 _RULE_FILES = (".gitignore", ".git")
 
 
@@ -96,8 +97,7 @@ class Indexer:
                 self._journal.repair(damage, "rebuild")
                 self.database.clear()
                 self._forget()
-                if violation := self._update([], False):
-                    log.error("still after a rebuild, %s", violation)
+                self._update([], False)
         except BaseException:
             self._forget()
             raise
@@ -112,17 +112,21 @@ class Indexer:
         with ThreadPoolExecutor(1) as thread:
             history = self._history(thread, index)
             difference, everything = self._difference(set(dirty), index)
-            if retry_parses:
-                difference.suspects.update({file.path: None for file in index.unfinished_files()})
+            gone = set(difference.gone)
+            retried = [file.path for file in index.unfinished_files() if file not in gone] if retry_parses else []
+            difference.suspects.update(dict.fromkeys(retried))
             embed = self._owes_static_vectors(index, bool(difference.suspects))
             meta = {"max_file_size": self._settings.max_file_size, "absent": self._chronicle.absent_files()}
             outdated = any(index.meta(key) != value for key, value in (meta | {"settled": True}).items())
-            is_first = not index.meta("built")
+            is_first, was_empty = not index.meta("built"), not index.meta("files")
             patch = None
             if difference.suspects or difference.gone or history or embed or outdated:
-                patch = Patch(self.database, self.site(30.0 if retry_parses else 5.0), self._journal, self._isolate)
+                site = self.site(_RETRY_SECONDS) if retried else self.site()
+                patch = Patch(self.database, site, self._journal.progress, self._isolate or bool(retried))
                 patch.apply(difference, history, embed, meta)
         self._isolate = False
+        if not os.path.exists(self._desk.built):
+            write_private(self._desk.built, b"")
         seconds = round(time.monotonic() - started, 3)
         if everything:
             self._journal.event("reconcile", suspects=len(difference.suspects), seconds=seconds)
@@ -135,8 +139,11 @@ class Indexer:
         self._journal.event("save", files=index.meta("files", 0))
         if is_first:
             self.database.checkpoint()
-            write_private(self._desk.built, b"")
-        return invariants.violation(self.database.connection, patch.touched)
+        violation = invariants.violation(self.database.connection, patch.touched)
+        if violation and was_empty:  # building again would give the same
+            log.error("in a fresh build, %s", violation)
+            return None
+        return violation
 
     def _history(self, thread: ThreadPoolExecutor, index: Index) -> Future[History] | None:
         if self._chronicle.may_have_moved() and (now := self._chronicle.version()) != index.meta("history"):

@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from watchdog.observers.inotify_c import CallbackId, InotifyEvent, InotifyFD, Mask, WatchDescriptor
 from watchdog.observers.inotify_c import InotifyConstants as In
 
-from coldstart_py.keeper.desk import Desk
+from coldstart_py.keeper.desk import STOP, Desk
 from coldstart_py.keeper.inbox import Inbox
 from coldstart_py.keeper.watch import Watcher
 from coldstart_py.workspace import git
@@ -79,9 +79,10 @@ class InotifyWatcher(Watcher):
             self._check_life(False)
 
     def _on_ask(self, event: InotifyEvent) -> None:
-        if b"." not in event.name:
-            self._inbox.wake()
+        if event.name in (b"", STOP.encode()):
             self._check_life(False)
+        elif b"." not in event.name:
+            self._inbox.wake()
 
     def _on_lost(self) -> None:
         self.losses += 1
@@ -115,8 +116,8 @@ class InotifyWatcher(Watcher):
     @contextmanager
     def rescanning(self, places: Collection[str]) -> Iterator[None]:
         self._entered = set()
-        yield
         watched = set(self._folders.values()) if places else set()
+        yield
         if below := tuple(place + "/" if place else "" for place in places if place in watched):
             inside = [watch for watch, folder in self._folders.items() if (folder + "/").startswith(below)]
             self._drop([watch for watch in inside if watch not in self._entered])

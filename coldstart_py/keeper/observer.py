@@ -29,9 +29,9 @@ class _Handler(events.FileSystemEventHandler):
 
 
 class ObserverWatcher(Watcher):
-    def __init__(self, root: str, desk: Desk, inbox: Inbox, check_life: Callable[[bool], None]) -> None:
+    def __init__(self, root: str, desk: Desk, inbox: Inbox) -> None:
         super().__init__("macOS doesn't promise the order of file events" if sys.platform == "darwin" else None)
-        self._root, self._inbox, self._check_life = root, inbox, check_life
+        self._root, self._inbox = root, inbox
         # The marker has to come through the tree's own watch: on another it could overtake an edit.
         dot_git = os.path.join(root, ".git")
         self._marker_folder = dot_git if os.path.isdir(dot_git) else root
@@ -48,8 +48,8 @@ class ObserverWatcher(Watcher):
             self.trouble = "this folder is read-only, or its file system gives no events"
 
     def _on_ask(self, event: events.FileSystemEvent) -> None:
-        self._inbox.wake()
-        self._check_life(False)
+        if "." not in os.path.basename(os.fsdecode(event.dest_path or event.src_path)):
+            self._inbox.wake()
 
     def _on_tree_event(self, event: events.FileSystemEvent) -> None:
         if isinstance(event, events.EventsLostEvent):

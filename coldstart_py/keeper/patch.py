@@ -9,13 +9,15 @@ from coldstart_py.embeddings import backends
 from coldstart_py.graph.linker import changed_reads
 from coldstart_py.keeper.chronicle import History
 from coldstart_py.keeper.crew import Crew
-from coldstart_py.keeper.journal import Journal
 from coldstart_py.keeper.workshop import Reading, Site, Workshop
 from coldstart_py.store import format as layout
-from coldstart_py.store.database import Database
+from coldstart_py.store.database import Database, MemoryDatabase
 from coldstart_py.store.format import File
 from coldstart_py.store.rows import FileRows
 from coldstart_py.store.writer import Writer
+from coldstart_py.workspace import text
+
+Progress = Callable[[str, int, int], None]  # what is being done, how much is done, and of how much
 
 _AT_ONCE = 1 << layout.BLOCK_BITS  # files held in memory before they are written
 
@@ -44,9 +46,9 @@ class Difference(NamedTuple):
 class Patch:
     """Readers see a small patch all at once. A large one is committed in parts, marked as not yet settled."""
 
-    def __init__(self, database: Database, site: Site, journal: Journal, isolate: bool) -> None:
+    def __init__(self, database: Database | MemoryDatabase, site: Site, progress: Progress, isolate: bool) -> None:
         """With `isolate`, even a few files are parsed in a worker, where a crashing grammar can't end the keeper."""
-        self._database, self._site, self._journal, self._isolate = database, site, journal, isolate
+        self._database, self._site, self._progress, self._isolate = database, site, progress, isolate
         self._writer = Writer(database.connection)
         self._workshop = Workshop(site, self._writer.index)
         self._crew = Crew(site)
@@ -79,7 +81,7 @@ class Patch:
         self._replace([], difference.gone, spellings)
         files = [(path, file.digest if file else None) for path, file in sorted(known.items())]
         readings: list[Reading]
-        for readings in self._parts("read", files, _crashed_on):
+        for readings in self._parts("read", files, self._crashed_on):
             stamps, gone = {}, []
             for reading in readings:
                 spellings.update(reading.spellings or {})
@@ -110,7 +112,8 @@ class Patch:
         self, name: str, items: Sequence[Any], instead: Callable[[Any], Any] | None = None
     ) -> Iterator[list[Any]]:
         job = _JOBS[name]
-        if len(items) < job.worth_workers and not (self._isolate and instead):
+        out_of_reach = name != "read" and isinstance(self._database, MemoryDatabase)
+        if out_of_reach or (len(items) < job.worth_workers and not (self._isolate and instead)):
             if items:
                 yield getattr(self._workshop, name)(items)
             return
@@ -124,13 +127,17 @@ class Patch:
 
     def _counted(self, job: _Job, total: int, results: Iterator[Any]) -> Iterator[Any]:
         for done, result in enumerate(results):
-            self._journal.progress(job.doing, done, total)
+            self._progress(job.doing, done, total)
             yield result
 
     def _commit_part(self) -> None:
         self._writer.set_meta("settled", False)
         self._database.commit_part()
 
-
-def _crashed_on(file: tuple[str, int | None]) -> Reading:
-    return Reading(file[0], 0, FileRows(file[0], 0, 0, "it crashes the parser"))
+    def _crashed_on(self, file: tuple[str, int | None]) -> Reading:
+        """With the file's true digest, so that it is not tried again, in the keeper itself, at the next reconcile."""
+        path = file[0]
+        if (content := text.read(self._site.root, path, self._site.max_file_size)) is None:
+            return Reading(path, None)
+        rows = FileRows(path, content.digest, content.stamp, "it crashes the parser", unfinished=True)
+        return Reading(path, content.stamp, rows)

@@ -11,7 +11,7 @@ from coldstart_py.keeper.embedder import Embedder
 from coldstart_py.keeper.inbox import Inbox
 from coldstart_py.keeper.indexer import EVERYTHING, Indexer
 from coldstart_py.keeper.journal import Journal, log
-from coldstart_py.keeper.tenure import Tenure
+from coldstart_py.keeper.tenure import Tenure, sweep
 from coldstart_py.keeper.watch import Watcher
 from coldstart_py.workspace.settings import UserSettings, load_user
 
@@ -36,7 +36,10 @@ class Service:
         return self._parts
 
     def round(self, retry_parses: bool = False) -> bool:
-        """Returns whether any reader was asking."""
+        """Returns whether any reader was asking.
+
+        A failure ends the tenure. Its cause may be a limit that this process inherited, which the next one won't have.
+        """
         requests: dict[str, Request] = {}
         try:
             requests = self._desk.requests()
@@ -46,12 +49,14 @@ class Service:
         except Exception as error:
             log.exception("the round failed")
             self.journal.note(error=(reason := explain(error, self._desk)), progress=None)
-            for ask in requests:
+            for ask in requests if self._tenure.lasts() else ():
                 self._desk.refuse(ask, reason)
-            self._held.clear()
+            self._tenure.end("it failed")
         return bool(requests)
 
     def _serve(self, requests: dict[str, Request], retry_parses: bool) -> None:
+        if not self._tenure.lasts():
+            return
         indexer, embedder = self._open()
         whole = {ask for ask, request in requests.items() if request.whole}
         for request in requests.values():
@@ -61,6 +66,8 @@ class Service:
         dirty = self._inbox.take() | {path for request in requests.values() for path in request.suspects}
         damage = next((request.damage for request in requests.values() if request.damage), None)
         indexer.catch_up(dirty | {EVERYTHING} if unsure else dirty, damage, retry_parses or bool(whole))
+        if self._tenure.ended:  # the requests are left for the next keeper
+            return
         self._note_watcher()
         self._held |= whole
         if not self._held:
@@ -88,11 +95,13 @@ class Service:
             # A change whose event is still on its way was not missed.
             if self._watcher.has_seen_all() and (missed := [p for p in differing if not self._inbox.holds(p)]):
                 self.journal.repair(f"the audit found a missed change in {missed[0]}", "reconcile")
-            self._inbox.changed(EVERYTHING if len(differing) > 1 else differing[0])
+                differing.append(EVERYTHING)
+            for path in differing:
+                self._inbox.changed(path)
 
     @property
     def is_holding(self) -> bool:
-        return bool(self._held)
+        return bool(self._held) and not self._tenure.ended
 
     def close(self) -> None:
         if self._parts:
@@ -115,6 +124,7 @@ def serve_once(root: str, desk: Desk) -> None:
         service = Service(root, desk, tenure, Watcher("no keeper was running"), inbox, patient=False)
         try:
             service.round()
+            sweep(desk)
             while service.is_holding:
                 inbox.wait(0.2)
                 service.round()

@@ -31,13 +31,14 @@ def status_of(desk: Desk) -> dict[str, Any] | None:
         "watcherFallback": state.get("watcher") if holder else None,
         "error": state.get("error"),
         "notices": [],
-        **{"last" + event.title(): state.get(event) for event in EVENTS},
+        **{"last" + event.title(): state[event] if _is_event(state.get(event)) else None for event in EVENTS},
         "repairs": [],
         "skipped": [],
     }
     for line in small_file(desk.repairs).splitlines():
         with suppress(ValueError):
-            record["repairs"].append(json.loads(line))
+            if _is_event(repair := json.loads(line)) and {"action", "reason"} <= repair.keys():
+                record["repairs"].append(repair)
     with suppress(sqlite3.Error, Damaged), closing(Index.snapshot(desk.folder)) as index:
         record["files"] = index.meta("files", 0)
         record["notices"] = [gap for gap in (index.meta("history_gap"), *index.meta("absent", [])) if gap]
@@ -45,6 +46,10 @@ def status_of(desk: Desk) -> dict[str, Any] | None:
     if failure := state.get("embeddings"):
         record["notices"].append(f"embeddings are unavailable: {failure.get('error')}")
     return record
+
+
+def _is_event(record: object) -> bool:
+    return isinstance(record, dict) and isinstance(record.get("at"), float)
 
 
 def size_of(desk: Desk) -> int:

@@ -19,6 +19,7 @@ class Tenure:
     def __init__(self, root: str, desk: Desk, descriptor: int, is_daemon: bool) -> None:
         self._root, self._desk, self._descriptor = root, desk, descriptor
         self.follows_a_crash = os.fstat(descriptor).st_size > 0  # a holder that ends in good order empties the lock
+        self.ended: str | None = None  # why
         self._root_status, self._installation = os.stat(root), _installation()
         remove(os.path.join(desk.asks, STOP))
         facts = {"pid": os.getpid(), "root": root, "version": version.VERSION, "format": layout.VERSION}
@@ -44,7 +45,14 @@ class Tenure:
             return locks.is_at(self._descriptor, self._desk.lock) and lock.read() == self._text
         return False
 
-    def reason_to_end(self) -> str | None:
+    def end(self, reason: str | None) -> None:
+        self.ended = self.ended or reason
+
+    def lasts(self) -> bool:
+        self.end(self._reason_to_end())
+        return self.ended is None
+
+    def _reason_to_end(self) -> str | None:
         if not self._is_ours() or not os.path.isdir(self._desk.asks):
             return "its lock was removed or taken"
         if os.path.exists(os.path.join(self._desk.asks, STOP)):

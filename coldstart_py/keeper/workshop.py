@@ -40,8 +40,12 @@ class Workshop:
 
     def __init__(self, site: Site, index: Index | None = None) -> None:
         self._site = site
-        self._index = index or Index(connect_read_only(database_file(site.folder)))
+        self._given = index
         self._id_of = cache(self._look_up)
+
+    @cached_property
+    def _index(self) -> Index:
+        return self._given or Index(connect_read_only(database_file(self._site.folder)))
 
     def _look_up(self, path: str) -> int | None:
         file = self._index.file(path)

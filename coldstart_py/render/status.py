@@ -6,6 +6,7 @@ from typing import Any
 from coldstart_py.render.style import Style, count, safe
 
 _LISTED = 5
+_COUNTS = {"suspects": "read", "parsed": "parsed", "removed": "removed", "linked": "linked"}
 
 
 def megabytes(size: int) -> str:
@@ -24,6 +25,13 @@ def status_text(keepers: list[dict[str, Any]], style: Style) -> str:
     return "\n".join("\n".join(_keeper(keeper, style)) + "\n" for keeper in keepers)
 
 
+def _event(last: dict[str, Any] | None) -> str:
+    if last is None:
+        return "never"
+    counts = [f"{last[key]} {label}" for key, label in _COUNTS.items() if key in last]
+    return ", ".join([ago(last["at"]), *counts, *([f"in {last['seconds']} s"] if "seconds" in last else [])])
+
+
 def _keeper(keeper: dict[str, Any], style: Style) -> list[str]:
     rows = [
         (
@@ -36,10 +44,7 @@ def _keeper(keeper: dict[str, Any], style: Style) -> list[str]:
         rows.append(("now", progress["doing"] + f" {progress['done']}/{progress['total']}" * bool(progress["total"])))
     if keeper["watcherFallback"]:
         rows.append(("watcher", f"reconciling at each query, because {keeper['watcherFallback']}"))
-    for event in ("reconcile", "patch", "rebuild", "save"):
-        last = dict(keeper["last" + event.title()] or {})
-        when = ago(last.pop("at")) if last else "never"
-        rows.append((event, ", ".join([when, *(f"{value} {name}" for name, value in last.items())])))
+    rows += [(name, _event(keeper["last" + name.title()])) for name in ("reconcile", "patch", "rebuild", "save")]
     if keeper["error"]:
         rows.append(("error", keeper["error"]))
     rows += [("note", notice) for notice in keeper["notices"]]

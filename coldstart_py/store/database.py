@@ -1,8 +1,8 @@
 """The life of the SQLite file: created, committed to, sealed, copied and thrown away.
 
 SQLite does not notice most changes made behind its back. So the main file is written only at our own checkpoints, each
-followed by a seal that records its size and time. A file that differs from its seal is not trusted. Between checkpoints
-writes go to the write-ahead log, whose frames SQLite checks when it opens them.
+followed by a seal that records its size and times. A file that differs from its seal is not trusted. Between
+checkpoints writes go to the write-ahead log, whose frames SQLite checks when it opens them.
 """
 
 import os
@@ -21,7 +21,16 @@ def _state(path: str) -> str:
         status = os.stat(path)
     except OSError:
         return "absent"
-    return f"{status.st_size:20} {status.st_mtime_ns:20}"
+    return f"{status.st_size:20} {status.st_mtime_ns:20} {status.st_ctime_ns:20}"
+
+
+def _log_state(file: str) -> object:
+    """Leaves out what a reader may change: SQLite sets these files' owner on opening, and writes to shared memory."""
+    try:
+        log, shared = os.stat(file + "-wal"), os.stat(file + "-shm")
+    except OSError:
+        return None
+    return log.st_size, log.st_mtime_ns, shared.st_ino
 
 
 def is_sealed(folder: str) -> bool:
@@ -37,7 +46,7 @@ class Database:
     def __init__(self, folder: str, recipe: str) -> None:
         """Open the folder's index if it is sound and was made by this recipe, else start an empty one."""
         self._folder, self._recipe, self.file = folder, recipe, layout.database_file(folder)
-        self._log_state = ""
+        self._log_state: object = None
         self.discarded: str | None = None  # why an index that was there was not kept
         if any(name.startswith("index-") for name in os.listdir(folder)):
             self.discarded = _fault_of(folder, recipe)
@@ -45,7 +54,7 @@ class Database:
             self._create()
         else:
             self._connect()
-            self._log_state = _state(self.file + "-wal")
+            self._log_state = _log_state(self.file)
 
     def _connect(self) -> None:
         self.connection = sqlite3.connect(self.file, isolation_level=None, timeout=30)
@@ -61,7 +70,7 @@ class Database:
         self._connect()
         self.connection.executescript(f"BEGIN; {layout.SCHEMA} COMMIT;")
         self.connection.execute("INSERT INTO meta VALUES ('recipe', ?)", (layout.pack(self._recipe),))
-        self.checkpoint()
+        self._checkpoint()
 
     def clear(self) -> None:
         self.connection.close()
@@ -85,7 +94,7 @@ class Database:
 
     def is_intact(self) -> bool:
         """Whether nobody else has written to the files since we did."""
-        return is_sealed(self._folder) and _state(self.file + "-wal") == self._log_state
+        return is_sealed(self._folder) and _log_state(self.file) == self._log_state
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -95,7 +104,7 @@ class Database:
             self.connection.execute("COMMIT")
         finally:
             self.connection.rollback()
-            self._log_state = _state(self.file + "-wal")
+            self._log_state = _log_state(self.file)
 
     def commit_part(self) -> None:
         """Inside a transaction: keep what has been written, and go on."""
@@ -109,6 +118,10 @@ class Database:
                 self.checkpoint()
 
     def checkpoint(self) -> None:
+        if is_sealed(self._folder):  # or a new seal would cover up what someone else wrote
+            self._checkpoint()
+
+    def _checkpoint(self) -> None:
         self.connection.execute("PRAGMA busy_timeout = 20")  # a reader may be in the way: next time, then
         try:
             self.connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
@@ -117,7 +130,7 @@ class Database:
             self._seal()
 
     def _seal(self) -> None:
-        self._log_state = _state(self.file + "-wal")
+        self._log_state = _log_state(self.file)
         # Written in place and always as long, so that it needs no room on a full disk.
         with open(os.open(self.file + "-seal", os.O_CREAT | os.O_WRONLY, 0o600), "w", encoding="ascii") as seal:
             seal.write(_state(self.file))
@@ -129,6 +142,21 @@ class Database:
         if intact:
             with suppress(OSError):
                 self._seal()
+
+
+class MemoryDatabase:
+    """For a process that can write nowhere."""
+
+    def __init__(self) -> None:
+        self.connection = sqlite3.connect(":memory:", isolation_level=None)
+        self.connection.executescript(layout.SCHEMA)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        yield
+
+    def commit_part(self) -> None:
+        pass
 
 
 def _fault_of(folder: str, recipe: str) -> str | None:

@@ -54,7 +54,7 @@ class Writer:
         return written
 
     def _new_id(self, just_freed: list[int]) -> int:
-        if found := self._sql("SELECT min(id) FROM free_ids HAVING count(*)").fetchone():
+        if found := self._sql("SELECT id FROM free_ids ORDER BY id LIMIT 1").fetchone():
             self._sql("DELETE FROM free_ids WHERE id = ?", found)
             return int(found[0])
         highest = self._sql("SELECT coalesce(max(id), -1) FROM files").fetchone()[0]

@@ -14,7 +14,7 @@ RENAME_CANDIDATES = 200
 _SAFE = ("--no-pager", "-c", "core.fsmonitor=false", "-c", "log.showSignature=false", "-c", "core.hooksPath=")
 _SAFE_ENV = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0"}
 # Set when we are run from a git hook; they would point git at another repository.
-_REDIRECTS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
+_REDIRECTS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX")
 
 
 class GitError(Exception):
@@ -33,8 +33,8 @@ class Repository(Protocol):
     def tracked(self) -> list[str]: ...
     def ignore_file(self) -> str | None: ...
     def head(self) -> str | None: ...
-    def recent(self, count: int) -> list[str]:
-        """The ids of the last commits, newest first, merges left out."""
+    def recent(self, head: str, count: int) -> list[str]:
+        """The ids of the last commits up to `head`, newest first, merges left out."""
 
     def commits(self, ids: Sequence[str]) -> list[Commit]: ...
 
@@ -118,8 +118,8 @@ class _Executable:
                 raise
             return None
 
-    def recent(self, count: int) -> list[str]:
-        return run(self._folder, "rev-list", "--no-merges", f"--max-count={count}", "HEAD", "--").decode().split()
+    def recent(self, head: str, count: int) -> list[str]:
+        return run(self._folder, "rev-list", "--no-merges", f"--max-count={count}", head, "--").decode().split()
 
     def commits(self, ids: Sequence[str]) -> list[Commit]:
         try:

@@ -35,9 +35,9 @@ class Library:
         with self._open() as repository:
             return None if repository.head_is_unborn else str(repository.head.target)
 
-    def recent(self, count: int) -> list[str]:
+    def recent(self, head: str, count: int) -> list[str]:
         with self._open() as repository:
-            walk = repository.walk(repository.head.target)
+            walk = repository.walk(head)
             return list(islice((str(commit.id) for commit in walk if len(commit.parent_ids) < 2), count))
 
     def commits(self, ids: Sequence[str]) -> list[Commit]:

@@ -30,7 +30,9 @@ class Content(NamedTuple):
 
 
 def stamp_of(status: os.stat_result) -> int:
-    return hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size)) or 1
+    """Files of one checkout can agree in all but their inode, and renaming a folder leaves its files' times alone."""
+    inode = 0 if os.name == "nt" else status.st_ino  # a listing on Windows doesn't give it
+    return hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size, inode)) or 1
 
 
 def read(root: str, path: str, max_bytes: int) -> Content | None:

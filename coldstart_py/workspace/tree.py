@@ -6,9 +6,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
-from pathspec import GitIgnoreSpec, Pattern
-
-from coldstart_py.workspace import git, globs, text
+from coldstart_py.workspace import git, globs, ignores, text
 from coldstart_py.workspace.places import is_work_tree, work_tree_of
 from coldstart_py.workspace.settings import Settings
 
@@ -16,13 +14,12 @@ MARKER_PREFIX = ".coldstart-marker-"
 _NEVER = frozenset({".git", ".hg", ".svn", ".jj", ".coldstart"})
 
 
-def stamps(paths: Iterable[str]) -> list[tuple[int, int] | None]:
+def stamps(paths: Iterable[str]) -> list[int | None]:
     """Compare two of these to learn whether git replaced any of its own files in between."""
-    found: list[tuple[int, int] | None] = []
+    found: list[int | None] = []
     for path in paths:
         try:
-            status = os.stat(path)
-            found.append((text.stamp_of(status), status.st_ino))
+            found.append(text.stamp_of(os.stat(path)))
         except (OSError, ValueError):
             found.append(None)
     return found
@@ -58,7 +55,7 @@ class _Tracked:
 class _Rules(NamedTuple):
     """One ignore file. It sees a path without `cut` leading characters, and after `lead`."""
 
-    spec: GitIgnoreSpec
+    verdict: ignores.Verdict
     cut: int
     lead: str
 
@@ -75,7 +72,7 @@ class Tree:
     def __init__(self, root: str, settings: Settings, hidden: str = "", enter: Callable[[str], None] | None = None):
         """`hidden` is our own state folder. `enter` hears of each folder just before it is listed."""
         self._root, self._enter = root, enter
-        self._hidden = os.path.realpath(hidden) if hidden else ""
+        self._hidden = {os.path.realpath(os.path.join(hidden, name)) for name in ("", "roots") if hidden}
         self._excluded = globs.matcher(settings.exclude) if settings.exclude else None
         self._included = globs.matcher(settings.include) if settings.include else None
         self._leads = [_literal_lead(pattern) for pattern in settings.include]
@@ -138,6 +135,10 @@ class Tree:
         """None also for a folder that has not been scanned: whoever scans it will see all that is in it."""
         if folder and os.path.realpath(full := os.path.join(self._root, folder)) != os.path.normpath(full):
             return None
+        above = folder
+        while above:  # what was learnt of a folder no longer holds once one above it is left out
+            if self._scopes.get(above := above.rpartition("/")[0]) is None:
+                return None
         return self._scopes.get(folder)
 
     def _counts(self, path: str, name: str, scope: _Scope) -> bool:
@@ -163,11 +164,13 @@ class Tree:
         tracked = outer.tracked is not None and (folder in outer.tracked.folders or folder in outer.tracked.files)
         ignored = _ignores(outer, folder + "/")
         unwanted = (ignored and not tracked) or (self._excluded and self._excluded(folder))
-        if (unwanted and not self._may_include(folder)) or os.path.normpath(full) == self._hidden:
+        if (unwanted and not self._may_include(folder)) or os.path.normpath(full) in self._hidden:
             return None
         if os.path.lexists(os.path.join(full, ".git")) and self._is_repository(full):
+            self._notice(os.path.join(git.folders(full)[0], "commondir"))  # `git worktree add` writes it last
             own, common = git.folders(full)
             if own != common and not tracked and outer.tracked is not None:
+                self._notice(os.path.join(full, ".git"))
                 return None  # a linked worktree is its own root
             return self._repository(full, "", folder + "/")
         return outer._replace(ignored=True) if ignored else outer
@@ -189,27 +192,36 @@ class Tree:
             return _Scope(None, ())
         names = [] if work_tree == self._root else os.path.relpath(self._root, work_tree).split(os.sep)
         scope = self._repository(work_tree, "".join(name + "/" for name in names), "")
-        rules = scope.rules
+        rules, ignored = scope.rules, False
         for depth in range(len(names)):
             lead = "".join(name + "/" for name in names[depth:])
             rules = self._outer_rules(os.path.join(work_tree, *names[:depth], ".gitignore"), 0, lead) + rules
+            below = len(lead) - len(names[depth]) - 1
+            seen_from_here = tuple(each._replace(lead=each.lead[: len(each.lead) - below]) for each in rules)
+            ignored = ignored or _ignores(_Scope(None, seen_from_here), "")
         # A root that the repository around it ignores was still asked for by name.
-        return scope._replace(rules=() if names and _ignores(_Scope(None, rules), "") else rules)
+        return scope._replace(rules=() if ignored else rules)
 
     def _repository(self, work_tree: str, strip: str, prefix: str) -> _Scope:
         tracked = self._repositories[prefix] = _Tracked(work_tree, strip, prefix)
         tracked.refresh()
         config = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
-        users = os.path.join(config, "git", "ignore")
+        users, common = os.path.join(config, "git", "ignore"), git.folders(work_tree)[1]
+        users_config = os.environ.get("GIT_CONFIG_GLOBAL") or os.path.expanduser("~/.gitconfig")
+        for file in (os.path.join(common, "config"), os.path.join(config, "git", "config"), users_config):
+            self._notice(file)
         with suppress(git.GitError):
             users = git.open_repository(work_tree).ignore_file() or users
-        files = (os.path.join(git.folders(work_tree)[1], "info", "exclude"), os.path.join(work_tree, users))
+        files = (os.path.join(common, "info", "exclude"), os.path.join(work_tree, users))
         rules = [each for file in files for each in self._outer_rules(file, len(prefix), strip)]
         return _Scope(tracked, tuple(rules))
 
     def _outer_rules(self, file: str, cut: int, lead: str) -> tuple[_Rules, ...]:
-        self._unwatched[file] = stamps([file])[0]
+        self._notice(file)
         return _read_rules(os.path.realpath(file), cut, lead)
+
+    def _notice(self, file: str) -> None:
+        self._unwatched.setdefault(file, stamps([file])[0])
 
 
 def _is_junction(entry: os.DirEntry[str]) -> bool:
@@ -229,19 +241,11 @@ def _ignores(scope: _Scope, path: str) -> bool:
     if scope.ignored:
         return True
     for rules in scope.rules:
-        seen = rules.lead + path[rules.cut :]
-        verdict = rules.spec.check_file(seen, separators=("/",))
-        if verdict.include is not None:
-            return verdict.include
+        if (verdict := rules.verdict(rules.lead + path[rules.cut :])) is not None:
+            return verdict
     return False
 
 
 def _read_rules(file: str, cut: int, lead: str) -> tuple[_Rules, ...]:
     content = text.read("", file, 1 << 20)
-    if content is None:
-        return ()
-    patterns: list[Pattern] = []
-    for line in content.text.split("\n"):
-        with suppress(ValueError):  # git passes over a pattern that it can't read, too
-            patterns += GitIgnoreSpec.from_lines([line], backend="simple").patterns
-    return (_Rules(GitIgnoreSpec(patterns, backend="simple"), cut, lead),)
+    return (_Rules(ignores.verdict_of(content.text), cut, lead),) if content and content.text else ()

@@ -1,0 +1,82 @@
+"""The patterns of one .gitignore, read as git reads them.
+
+Libraries judge a whole path at once. git judges each entry as it walks, which differs wherever a folder is re-included.
+Every wildcard but the last commits to its first fit, so that no pattern can take exponential time.
+"""
+
+import re
+from collections.abc import Callable
+from itertools import groupby
+
+Verdict = Callable[[str], bool | None]
+
+_TOKEN = re.compile(r"\\.|\[[!^]?+\]?+(?:\[:\w+:\]|\\.|[^\]\\])*+\]|.", re.DOTALL)
+_MEMBER = re.compile(r"\[:(\w+):\]|\\?(.)(?:-\\?(.))?", re.DOTALL)
+_CLASSES = {
+    "alnum": "0-9A-Za-z", "alpha": "A-Za-z", "blank": r" \t", "cntrl": r"\x00-\x1f\x7f", "digit": "0-9",
+    "graph": "!-~", "lower": "a-z", "print": " -~", "punct": r"!-/:-@\[-`{-~", "space": r" \t\n\r", "upper": "A-Z",
+    "xdigit": "0-9A-Fa-f",
+}  # fmt: skip
+_FOLDERS = "(?:[^/]*+/)*"
+
+
+def verdict_of(text: str) -> Verdict:
+    """Whether an entry is ignored, or None where no pattern speaks of it. A folder's path ends in `/`."""
+    lines = [line for line in reversed(text.split("\n")) if line.strip(" ") and not line.startswith("#")]
+    runs = [
+        (re.compile("|".join(_pattern(line.removeprefix("!")) for line in run)).fullmatch, not negated)
+        for negated, run in groupby(lines, lambda line: line.startswith("!"))
+    ]
+    return lambda path: next((ignored for fits, ignored in runs if fits(path)), None)
+
+
+def _pattern(line: str) -> str:
+    tokens = _TOKEN.findall(line)
+    while tokens[-1:] == [" "]:
+        tokens.pop()
+    end = "/" if tokens[-1:] == ["/"] else "/?"
+    names: list[list[str]] = [[]]
+    for token in tokens[:-1] if end == "/" else tokens:
+        if token in ("/", "\\/"):
+            names.append([])
+        else:
+            names[-1].append(token)
+    if len(names) == 1:
+        return _FOLDERS + _name(names[0]) + end
+    stretches: list[list[str]] = [[]]
+    for name in names if names[0] else names[1:]:
+        if len(name) > 1 and set(name) == {"*"}:
+            stretches.append([])
+        else:
+            stretches[-1].append(_name(name))
+    stretches[-1] = stretches[-1] or ["[^/]+"]
+    spelled = ["".join(name + "/" for name in stretch) for stretch in stretches]
+    return _joined(spelled, _FOLDERS).removesuffix("/") + end
+
+
+def _name(tokens: list[str]) -> str:
+    pieces = [""]
+    for token in tokens:
+        if token == "*":
+            pieces.append("")
+        else:
+            pieces[-1] += _character(token)
+    return ("(?=[^/])" if not pieces[0] else "") + _joined(pieces, "[^/]*")
+
+
+def _joined(pieces: list[str], wildcard: str) -> str:
+    inner = "".join(f"(?>{wildcard}?{piece})" for piece in pieces[1:-1])
+    return pieces[0] + inner + (wildcard + pieces[-1] if len(pieces) > 1 else "")
+
+
+def _character(token: str) -> str:
+    if token in ("[", "\\"):  # left open, which makes the pattern fit nothing
+        return "(?!)"
+    if not token.startswith("["):
+        return "[^/]" if token == "?" else re.escape(token[-1])
+    negated, members = token[1] in "!^", ""
+    for named, first, last in _MEMBER.findall(token[1 + negated : -1]):
+        if named and named not in _CLASSES:
+            return "(?!)"
+        members += _CLASSES.get(named) or re.escape(first) + (f"-{re.escape(last)}" if last > first else "")
+    return f"(?!/)[{'^' * negated}{members}]"
