@@ -6,12 +6,20 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn, TextIO
 
-from coldstart_py.errors import UsageError
+from coldstart_py.errors import ColdstartError, UsageError
 from coldstart_py.surfaces import commands
 from coldstart_py.surfaces.options import CACHE_DIR, ROOT, Call, Command, parse, suggestion
 
 _TAKE_A_VALUE = ("--root", "--cache-dir", "--tools")
 _SHORT_LIVED = ("find", "gs")
+
+
+class FailedWithAnswer(ColdstartError):
+    """The command has its answer for stdout, and must still end in failure."""
+
+    def __init__(self, message: str, answer: str) -> None:
+        super().__init__(message)
+        self.answer = answer
 
 
 def main() -> NoReturn:
@@ -25,7 +33,11 @@ def serve_mcp() -> NoReturn:
 def _finish(words: Sequence[str]) -> NoReturn:
     code = 0
     try:
-        _write(sys.stdout, _run(list(words)))
+        try:
+            _write(sys.stdout, _run(list(words)))
+        except FailedWithAnswer as failure:
+            _write(sys.stdout, failure.answer)
+            raise
     except BrokenPipeError:
         pass
     except KeyboardInterrupt:

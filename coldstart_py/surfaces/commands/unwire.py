@@ -1,0 +1,44 @@
+"""`coldstart unwire`."""
+
+import os
+
+from coldstart_py.keeper.desk import Desk
+from coldstart_py.render.style import safe
+from coldstart_py.surfaces import changes, setting
+from coldstart_py.surfaces.commands.projects import forget
+from coldstart_py.surfaces.options import CACHE_DIR, Call, Command, Option
+from coldstart_py.wiring.clients import CLIENTS
+from coldstart_py.workspace import places
+
+
+def run(call: Call) -> str:
+    from coldstart_py.wiring import plan
+
+    arguments, style = call.arguments, setting.style_of(call)
+    root, home = places.find_root(arguments["root"]), places.state_home(arguments["cache_dir"])
+    undoing = plan.unwire(root, home, changes.clients_named(arguments["client"]) or CLIENTS)
+    if not undoing.changes:
+        lines = [f"Nothing to unwire in {safe(root)}"]
+    elif arguments["dry_run"]:
+        lines = [f"Would unwire {safe(root)}", *changes.diff(undoing.changes, style)]
+    else:
+        undoing.carry_out()
+        lines = [f"Unwired {safe(root)}", *changes.summary(undoing.changes, style)]
+    if arguments["purge"] and os.path.isdir((desk := Desk.of(home, root)).folder):
+        lines.append(f"Would remove the cache in {safe(desk.folder)}" if arguments["dry_run"] else forget(desk, root))
+    return "\n".join(lines) + "\n"
+
+
+COMMAND = Command(
+    "unwire",
+    "take out what init put in",
+    run,
+    (
+        changes.CLIENT._replace(help="only this agent (may be repeated)"),
+        Option("purge", "also stop the keeper and remove the cache; notes stay"),
+        changes.DRY_RUN,
+        changes.PROJECT,
+        CACHE_DIR,
+    ),
+    examples=("coldstart unwire", "coldstart unwire --client cursor --dry-run", "coldstart unwire --purge"),
+)

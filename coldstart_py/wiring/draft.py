@@ -1,0 +1,167 @@
+"""Changes to the user's files, held in memory until all of them are known to be possible."""
+
+import codecs
+import os
+import stat
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple
+
+from coldstart_py.errors import ColdstartError
+
+_LARGEST = 8 * 1024**2
+_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+
+
+class Refused(ColdstartError):
+    """A file that we can't change safely."""
+
+    def __init__(self, name: str, reason: str) -> None:
+        super().__init__(f"{name}: {reason}; mend that and try again. Nothing was changed")
+        self.finding = f"{name}: {reason}"
+
+
+class Spelling(NamedTuple):
+    """How a file's text is stored. Editing sees neither the byte order mark nor CRLF."""
+
+    mark: bytes = b""
+    encoding: str = "utf-8"
+    is_crlf: bool = False
+
+    def encode(self, text: str) -> bytes:
+        return self.mark + (text.replace("\n", "\r\n") if self.is_crlf else text).encode(
+            self.encoding, "surrogateescape"
+        )
+
+
+class Change(NamedTuple):
+    name: str  # as the user knows it
+    path: str  # with links followed
+    before: str | None  # None where there is no file
+    after: str | None
+    spelling: Spelling = Spelling()
+
+
+class Draft:
+    """Files are named relative to the root. An absolute name is one of the user's own, whose links we follow."""
+
+    def __init__(self, root: str) -> None:
+        self.root = root
+        self._files: dict[str, Change] = {}
+
+    def path_of(self, name: str) -> str:
+        return os.path.realpath(os.path.join(self.root, name))
+
+    def may_touch(self, name: str) -> bool:
+        path, inside = self.path_of(name), os.path.join(self.root, "")
+        return os.path.isabs(name) or (path.startswith(inside) and ".git" not in path[len(inside) :].split(os.sep))
+
+    def file(self, name: str) -> Change:
+        if not self.may_touch(name):
+            raise Refused(name, f"a link leads it to {self.path_of(name)}, which is not one of this project's files")
+        if (path := self.path_of(name)) not in self._files:
+            text, spelling = _read(name, path)
+            self._files[path] = Change(name, path, text, text, spelling)
+        return self._files[path]
+
+    def peek(self, name: str) -> str:
+        """The text as drafted so far; empty for a file that is missing or not ours to change."""
+        with suppress(Refused):
+            return self.file(name).after or ""
+        return ""
+
+    def set(self, name: str, text: str | None) -> None:
+        file = self.file(name)
+        self._files[file.path] = file._replace(after=text)
+
+    def edit(self, name: str, change: Callable[[str], str]) -> None:
+        """A file that this empties is removed. `change` raises `ValueError` for a text that it can't parse."""
+        text = self.file(name).after or ""
+        try:
+            changed = change(text)
+        except ValueError as error:
+            raise Refused(name, str(error)) from None
+        if changed != text:
+            self.set(name, changed or None)
+
+    def changes(self) -> list[Change]:
+        return [file for file in self._files.values() if file.after != file.before]
+
+
+def _read(name: str, path: str) -> tuple[str | None, Spelling]:
+    try:
+        status = os.stat(path)
+        if not stat.S_ISREG(status.st_mode) or status.st_size > _LARGEST:
+            raise Refused(name, "it is not a text file of a usual size")
+        with open(path, "rb") as file:
+            data = file.read()
+        mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
+        encoding = _MARKS.get(mark, "utf-8")
+        text = data[len(mark) :].decode(encoding, "surrogateescape" if encoding == "utf-8" else "strict")
+    except FileNotFoundError:
+        return None, Spelling()
+    except OSError as error:
+        raise Refused(name, f"it can't be read ({error.strerror})") from None
+    except UnicodeError:
+        raise Refused(name, "its UTF-16 is damaged") from None
+    if "\0" in text:
+        raise Refused(name, "it is not a text file")
+    is_crlf = text.count("\r\n") == text.count("\n") > 0
+    return text.replace("\r\n", "\n") if is_crlf else text, Spelling(mark, encoding, is_crlf)
+
+
+def nearest_folder(path: str) -> str:
+    """The innermost one above a path that exists."""
+    while not os.path.isdir(path := os.path.dirname(path)) and path != os.path.dirname(path):
+        pass
+    return path
+
+
+def check_writable(changes: list[Change]) -> None:
+    for change in changes:
+        if not os.access(nearest_folder(change.path), os.W_OK):
+            raise Refused(change.name, "its folder is read-only")
+        if change.before is not None and not os.access(change.path, os.W_OK):
+            raise Refused(change.name, "it is read-only")
+
+
+def carry_out(change: Change) -> None:
+    try:
+        if change.after is None:
+            os.unlink(change.path)
+        else:
+            replace(change.path, change.spelling.encode(change.after))
+    except OSError as error:
+        raise ColdstartError(
+            f"can't write {change.name} ({error.strerror}), which is as it was; mend that and try again"
+        ) from None
+
+
+def replace(path: str, data: bytes) -> None:
+    """All at once, and keeping the file's permissions and owner."""
+    os.makedirs(folder := os.path.dirname(path), exist_ok=True)
+    descriptor, temporary = tempfile.mkstemp(prefix=".coldstart-", dir=folder)
+    try:
+        with open(descriptor, "wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(descriptor)
+        _copy_rights(path, temporary)
+        os.replace(temporary, path)
+    finally:
+        with suppress(FileNotFoundError):
+            os.unlink(temporary)
+
+
+def _copy_rights(source: str, target: str) -> None:
+    try:
+        status = os.stat(source)
+    except FileNotFoundError:
+        os.umask(mask := os.umask(0o077))
+        os.chmod(target, 0o666 & ~mask)
+        return
+    if hasattr(os, "chown"):
+        with suppress(OSError):
+            os.chown(target, status.st_uid, status.st_gid)
+    os.chmod(target, stat.S_IMODE(status.st_mode))

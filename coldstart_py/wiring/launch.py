@@ -1,0 +1,43 @@
+"""How another program starts this installation, whatever its PATH."""
+
+import os
+import shlex
+import subprocess
+import sys
+
+from coldstart_py.keeper.desk import own_python
+from coldstart_py.wiring.clients import DESKTOP, Client
+from coldstart_py.wiring.servers import Entry, arguments_of, flag_of
+from coldstart_py.workspace.places import is_work_tree, program, program_in
+
+
+def own_command() -> list[str]:
+    folder, name = os.path.split(os.path.abspath(sys.argv[0]))
+    called = program_in(folder, "coldstart") if name.removesuffix(".exe") == "coldstart" else None
+    found = called or program_in(os.path.dirname(sys.executable), "coldstart")
+    return [found] if found else own_python("coldstart_py")
+
+
+def is_on_path() -> bool:
+    found, ours = program("coldstart"), own_command()
+    return found is not None and os.path.samefile(found, ours[0])
+
+
+def spelled_out() -> str | None:
+    """For a shell. None where `coldstart` does: a virtual environment is on PATH only while it is active."""
+    folder = os.path.dirname(program("coldstart") or "")
+    if is_on_path() and not os.path.exists(os.path.join(os.path.dirname(folder), "pyvenv.cfg")):
+        return None
+    return subprocess.list2cmdline(own_command()) if sys.platform == "win32" else shlex.join(own_command())
+
+
+def entry_for(client: Client, root: str, cache_dir: str | None, old: Entry) -> Entry:
+    """Where the server can find the root, none is named, so that a copy of the entry in a worktree serves that one."""
+    command, *words = [*own_command(), "mcp"]
+    if client.root_variable or client is DESKTOP or not client.servers or not is_work_tree(root):
+        words += ["--root", client.root_variable or root]
+    for flag, value in (("--cache-dir", cache_dir), ("--tools", None)):
+        if value := value or flag_of(old, flag):
+            words += [flag, value]
+    words += ["--no-daemon"] * ("--no-daemon" in arguments_of(old))
+    return ({"type": "stdio"} if client.is_typed else {}) | {"command": command, "args": words}

@@ -1,0 +1,99 @@
+"""One entry in a client's list of MCP servers, which is JSON or TOML."""
+
+import json
+import re
+import tomllib
+from typing import Any
+
+import tomlkit
+
+from coldstart_py.wiring import blocks, jsonc
+from coldstart_py.wiring.clients import Client
+
+Entry = dict[str, Any]
+
+
+def _is_toml(client: Client) -> bool:
+    return client.servers.endswith(".toml")
+
+
+def _toml(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise ValueError(f"it is not valid TOML: {error}") from None
+
+
+def listed(text: str, client: Client) -> dict[str, Entry]:
+    """Raises `ValueError` for a text that the client couldn't read either."""
+    servers = (_toml(text) if _is_toml(client) else jsonc.load(text)).get(client.key, {})
+    if not isinstance(servers, dict):
+        raise ValueError(f'"{client.key}" should hold servers by name')
+    return {name: entry for name, entry in servers.items() if isinstance(entry, dict)}
+
+
+def arguments_of(entry: Entry) -> list[str]:
+    words = entry.get("args")
+    return [str(word) for word in words] if isinstance(words, list) else []
+
+
+def flag_of(entry: Entry, flag: str) -> str | None:
+    words = [part for word in arguments_of(entry) for part in (word.split("=", 1) if word[:2] == "--" else [word])]
+    return words[words.index(flag) + 1] if flag in words[:-1] else None
+
+
+def put(text: str, client: Client, name: str, entry: Entry) -> str:
+    """The other keys of an entry that is there already, such as `env`, stay."""
+    old = listed(text, client).get(name)
+    if old is not None and {"url", "httpUrl"} & old.keys():
+        raise ValueError(f"its server {name!r} is a remote one, whose name we need")
+    if _is_toml(client):
+        return _put_toml(text, client.key, name, entry, old)
+    if old is None:
+        return jsonc.put(text, (client.key, name), entry)
+    for key, value in entry.items():
+        text = jsonc.put(text, (client.key, name, key), value)
+    return text
+
+
+def take_out(text: str, client: Client, name: str) -> str:
+    if "command" not in listed(text, client).get(name, {}):
+        return text
+    return _drop_toml(text, client.key, name) if _is_toml(client) else jsonc.drop(text, (client.key, name))
+
+
+def _put_toml(text: str, key: str, name: str, entry: Entry, old: Entry | None) -> str:
+    if old is None:
+        lines = (f"{each} = {json.dumps(value, ensure_ascii=False)}" for each, value in entry.items())
+        longer = blocks.appended(text, "\n".join([f"[{key}.{name}]", *lines]))
+        if _reads(longer) is not None:  # an inline table can't be added to in this way
+            return longer
+    document: Any = tomlkit.parse(text)
+    if old is None:
+        document[key][name] = tomlkit.inline_table()
+    for each, value in entry.items():
+        if (old or {}).get(each) != value:
+            document[key][name][each] = value
+    return tomlkit.dumps(document)
+
+
+def _drop_toml(text: str, key: str, name: str) -> str:
+    """tomlkit counts the comments above the next table as part of ours, so it serves only for the rarer spellings."""
+    wanted = _toml(text)
+    del wanted[key][name]
+    table = rf"^[ \t]*\[{key}\.\"?{re.escape(name)}\"?[].].*(?:(?:\n[ \t\r]*(?:#.*)?)*\n[ \t]*[^\s#[].*)*"
+    shorter = text
+    for match in reversed(list(re.finditer(table, text, re.MULTILINE))):
+        shorter = blocks.cut(shorter, *match.span())
+    if (left := _reads(shorter)) is not None and {key: {}} | left == wanted:
+        return shorter
+    document: Any = tomlkit.parse(text)
+    del document[key][name]
+    return tomlkit.dumps(document)
+
+
+def _reads(text: str) -> dict[str, Any] | None:
+    try:
+        return _toml(text)
+    except ValueError:
+        return None
