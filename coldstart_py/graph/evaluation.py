@@ -34,15 +34,13 @@ _UNTYPED: Value = (LIBRARY, "", ())
 
 
 class Evaluator(Names):
-    def run(self, file: File, expressions: Sequence[Expression], forgiving: bool = False) -> Values:
+    def run(self, file: File, expressions: Sequence[Expression]) -> Values:
         """The value of each expression. Names and calls stay FOUND and CALLED until `resolve` is asked."""
         values: Values = []
         for expression in expressions:
             try:
                 values.append(_OPERATIONS[expression[0]](self, file, expression, values))
             except TooDeepError:
-                if not forgiving:
-                    raise
                 values.append(None)
         return values
 
@@ -51,7 +49,12 @@ class Evaluator(Names):
             return None
         if isinstance(formula, str):
             return self.instance(definition.file, self.name(definition.file, definition.chain, formula, TYPE), ())
-        return self.run(definition.file, formula)[-1]
+        values: Values = []
+        for expression in formula:
+            value = _OPERATIONS[expression[0]](self, definition.file, expression, values)
+            # What is remembered must have no work left in it, whose reads nobody would replay.
+            values.append(self.resolve(value) if value is not None and value[0] == CALLED else value)
+        return values[-1]
 
     def declared(self, definition: Definition) -> Value:
         return self.remember(Evaluator._declared, definition) if definition.formula else None
@@ -124,6 +127,9 @@ class Evaluator(Names):
         if value is None:
             return None
         tag = value[0]
+        if tag == CLASS and file.rules.generics_apart and named[0] == FOUND:
+            fitting = (each for each in named[1] if len(each.type_parameters) == len(arguments))
+            return (OBJECT, next(fitting, value[1]), arguments)
         if tag == CLASS:
             return (OBJECT, value[1], arguments)
         if tag == LIBRARY and value[1] == "ReturnType" and arguments:
@@ -134,7 +140,7 @@ class Evaluator(Names):
             return union([self.instance(file, each, arguments) for each in value[2]])
         if tag == MODULE:
             whole = self.resolve(self.whole_module(value[1]))
-            return (OBJECT, whole[1], arguments) if whole is not None and whole[0] == CLASS else None
+            return (OBJECT, whole[1], arguments) if whole is not None and whole[0] in (CLASS, OBJECT) else None
         if tag != LIBRARY or not arguments:
             return value
         if value[1] in file.rules.transparent_types:
@@ -220,6 +226,8 @@ class Evaluator(Names):
         callee = values[expression[1]]
         if callee is None:
             return None
+        if callee[0] == LIBRARY and not callee[2] and callee[1] not in file.rules.known_functions:
+            return callee if expression[0] == o.NEW or callee[1][:1].isupper() else _UNTYPED
         arguments = tuple([values[at] for at in expression[2:]])
         if expression[0] == o.NEW:
             made = callee if callee[0] in (OBJECT, LIBRARY) else self.instance(file, callee, ())
@@ -287,6 +295,12 @@ class Evaluator(Names):
         rules, (_, name, held) = file.rules, callee
         if name in rules.identity_functions and arguments and not held:
             return self.resolve(arguments[0])
+        if name in rules.zipping_functions and not held:
+            elements = [self.part(file, "element", self.resolve(each)) for each in arguments]
+            return (LIBRARY, "[]", ((LIBRARY, "tuple", (*[_UNTYPED] * rules.zipping_functions[name], *elements)),))
+        if not held and arguments and (name in rules.keeping_methods or name in rules.pair_methods):
+            given = self.resolve(arguments[0])  # `Object.values(map)`
+            held = given[2] if given is not None and given[0] == LIBRARY else ()
         if name in rules.element_methods:
             return held[-1] if held else None
         if name in rules.opaque_functions:
@@ -316,8 +330,9 @@ class Evaluator(Names):
             if fitting := [
                 each for each in member[1] if each.parameters and each.parameters[0] <= count <= each.parameters[1]
             ]:
-                best = self._best(fitting, arguments) if len(fitting) > 1 else fitting
-                return _first_of(best, member, arguments)
+                if len(fitting) > 1 or (arguments and fitting[0].flags & o.MAY_OVERLOAD):
+                    return self._best_inherited(member, fitting, arguments)
+                return _first_of(fitting, member, arguments)
             member = member[2] and self.inherited(member[2], candidates[0].name, o.CALLABLE, member[4] + 1)
         if callee[2] is not None and file.rules.strict_arity and len(arguments) < o.ANY_ARGUMENTS:
             return _UNTYPED  # an overload that a library's base class declares
@@ -325,22 +340,33 @@ class Evaluator(Names):
 
     def _by_labels(self, file: File, member: Value, arguments: tuple[Value, ...]) -> Value:
         while member is not None:
-            fitting, plain = file.rules.takers(self, member[1], arguments)
+            fitting, plain = file.rules.takers(self, file, member[1], arguments)
             if fitting:
                 best = self._best(fitting, plain) if len(fitting) > 1 else fitting
                 return [CALLED, best[:1], member, plain, False, best[1:]]
             member = member[2] and self.inherited(member[2], member[1][0].name, o.CALLABLE, member[4] + 1)
         return _UNTYPED
 
+    def _best_inherited(self, member: Value, fitting: list[Definition], arguments: tuple[Value, ...]) -> Value:
+        """Where the arguments fit none of a type's own overloads, an ancestor's may be meant."""
+        scores, above, name = self._scores(fitting, arguments), member, fitting[0].name
+        while max(scores) < 0 and above[2] and (above := self.inherited(above[2], name, o.CALLABLE, above[4] + 1)):
+            others = [each for each in above[1] if each.parameters[:2] == fitting[0].parameters[:2]]
+            if others and max(better := self._scores(others, arguments)) > 0:
+                member, fitting, scores = above, others, better
+        return _first_of(_highest(fitting, scores), member, arguments)
+
     def _best(self, candidates: list[Definition], arguments: tuple[Value, ...]) -> list[Definition]:
         """The overloads that the arguments' types fit best."""
+        return _highest(candidates, self._scores(candidates, arguments))
+
+    def _scores(self, candidates: list[Definition], arguments: tuple[Value, ...]) -> list[int]:
         given = [self.resolve(each) for each in arguments]
-        scores = [
+        return [
             sum(self._fit(self.parameter(each, at), value) for at, value in enumerate(given) if value is not None) * 2
             - (each.parameters[1] == o.MANY)
             for each in candidates
         ]
-        return [each for each, score in zip(candidates, scores, strict=True) if score == max(scores)]
 
     def _fit(self, expected: Value, given: Value) -> int:
         if given[0] == GENERIC:
@@ -408,14 +434,23 @@ class Evaluator(Names):
             return function[2][position] if position < len(function[2]) else None
         if tag == FOUND:
             return self._in_context(self.parameter(function[1][0], position), function[1][0], function, {})
+        if tag == OBJECT and (sole := self.published(function[1].file.path, o.SOLE_METHOD + function[1].name)):
+            return self._parameter_at(self.inherited(function, sole, o.CALLABLE), position, depth + 1)
         inner = self.foreign_bases(function) if tag == OBJECT else function[2] if tag in (UNION, GENERIC) else ()
         return next(filter(None, (self._parameter_at(each, position, depth + 1) for each in inner)), None)
 
 
+def _highest(candidates: list[Definition], scores: list[int]) -> list[Definition]:
+    best = max(scores)
+    return [each for each, score in zip(candidates, scores, strict=True) if score == best]
+
+
 def _first_of(equals: Sequence[Definition], member: Value, arguments: tuple[Value, ...]) -> Value:
     """A call of the first, and of its variants for other platforms. The other overloads are possible."""
-    if equals[0].flags & o.PROTOTYPE and equals[0].kind == "function" and not equals[0].file.rules.uses_import:
-        return [CALLED, (), member, arguments, None, equals]  # defined where we can't see: by a macro, in a library
+    if equals[0].flags & o.PROTOTYPE:
+        equals = [each for each in equals if not each.flags & o.PROTOTYPE] or equals
+        if equals[0].flags & o.PROTOTYPE and equals[0].kind == "function" and not equals[0].file.rules.uses_import:
+            return [CALLED, (), member, arguments, None, equals]  # defined out of sight: by a macro, in a library
     if len(equals) == 1:
         return [CALLED, equals, member, arguments, False, ()]
     firsts: dict[File, Definition] = {}
@@ -423,7 +458,8 @@ def _first_of(equals: Sequence[Definition], member: Value, arguments: tuple[Valu
         if each.parameters[1:2] == equals[0].parameters[1:2]:
             firsts.setdefault(each.file, each)
     reached = list(firsts.values())
-    return [CALLED, reached, member, arguments, False, [each for each in equals if each not in reached]]
+    others = [each for each in equals if each.file not in firsts or each.key != firsts[each.file].key]
+    return [CALLED, reached, member, arguments, False, others]
 
 
 def _class_of(value: Value) -> Value:

@@ -11,10 +11,11 @@ from coldstart_py.graph.reads import TooDeepError, changed_reads
 from coldstart_py.graph.receivers import possible_functions
 from coldstart_py.languages import outline as o
 from coldstart_py.languages.outline import Expression, Sites
-from coldstart_py.languages.values import CALLED, FOUND, MODULE, NAMESPACE, OBJECT, UNION, Definition, File, Value
+from coldstart_py.languages.values import CALLED, FOUND, LIBRARY, MODULE, NAMESPACE, OBJECT, UNION, Definition, File, Value
 
 __all__ = ["Linker", "changed_reads"]
 
+_new = tuple.__new__  # a third of the cost of a named tuple's own constructor
 log = logging.getLogger(__name__)
 log.addHandler(logging.NullHandler())
 
@@ -57,7 +58,7 @@ class _Linking:
         for written in sites.imports:
             with suppress(TooDeepError):
                 self._import(*written)
-        self._sites(project.run(file, sites.expressions, forgiving=True))
+        self._sites(project.run(file, sites.expressions))
         for method in sites.methods:
             with suppress(TooDeepError):
                 self._overrides(*method)
@@ -84,7 +85,8 @@ class _Linking:
         if value is not None and value[0] == MODULE and project.exists(value[1]):
             paths = [value[1]]
         elif source is not None and source[0] == MODULE:
-            paths = [source[1]] if project.exists(source[1]) else []
+            inner = [value[1][0].file.path] if value is not None and value[0] == FOUND else []  # of a module in a file
+            paths = [source[1]] if project.exists(source[1]) else inner
         elif source is not None and source[0] == FOUND:
             paths = [source[1][0].file.path]
         elif value is not None and value[0] == FOUND:
@@ -104,7 +106,7 @@ class _Linking:
     def _refer(self, targets: Sequence[Definition], role: int, line: int, inside: str) -> None:
         for each in targets:
             if each.key:
-                self.references.append(Reference(each.file.path, each.key, role, line, inside))
+                self.references.append(_new(Reference, (each.file.path, each.key, role, line, inside)))
 
     def _sites(self, values: Values) -> None:
         expressions, insides, numbers = self.sites.expressions, self.sites.insides, iter(self.sites.sites)
@@ -115,12 +117,13 @@ class _Linking:
                     self._refer(value[1], CALL, line, inside)
                     if value[5]:
                         self._refer(value[5], POSSIBLE, line, inside)
-                else:
+                elif value is None or value[0] != LIBRARY:
                     self._unresolved(expressions[index], value, values, line, inside)
             elif role == o.BASE_SITE:
                 self._base(expressions[index], value, line, inside)
             elif value is not None and value[0] == FOUND:
-                self._refer(value[1][:1], USE, line, inside)
+                is_getter = value[1][0].flags & o.GETTER and expressions[index][0] == o.SOUGHT
+                self._refer(value[1][:1], CALL if is_getter else USE, line, inside)
 
     def _unresolved(self, expression: Expression, value: Value, values: Values, line: int, inside: str) -> None:
         if expression[0] in (o.CALL, o.NEW):
@@ -154,8 +157,10 @@ class _Linking:
         project = self.project
         owner = project.type_at(self.file, chain)
         for ancestor in project.ancestors(owner)[1:] if owner else ():
+            if not (members := project.own_members(ancestor, name)):
+                continue
             methods = [
-                each for each in project.own_members(ancestor, name)
+                each for each in members
                 if each.kind not in o.TYPE_KINDS and not each.flags & (o.PRIVATE | o.STATIC)
             ]  # fmt: skip
             if self.file.rules.overloads:
@@ -163,15 +168,22 @@ class _Linking:
             self._refer(methods, OVERRIDES, line, key)
 
     def _same_signature(self, chain: str, name: str, key: str, methods: list[Definition]) -> list[Definition]:
-        if len(methods) < 2:
+        own = [each for each in self.project.entries(self.file, chain, name) if each.key == key] if methods else []
+        if not own or (len(methods) == 1 and not own[0].flags & o.MAY_OVERLOAD):
             return methods
-        own = [each.parameters for each in self.project.entries(self.file, chain, name) if each.key == key]
-        return [each for each in methods if _spelling(each.parameters) in map(_spelling, own)] or methods[:1]
+        spelled = [_type_name(each) for each in own[0].parameters[2:]]
+        alike = [
+            each for each in methods
+            if all(_type_name(formula) in ("", mine) for formula, mine in zip(each.parameters[2:], spelled, strict=False))
+        ]  # fmt: skip
+        return alike or methods[: not own[0].flags & o.MAY_OVERLOAD]
 
 
-def _spelling(parameters: tuple[Any, ...]) -> list[Any]:
-    """The names in each parameter's type."""
-    return [
-        [formula] if isinstance(formula, str) else [each[1] for each in formula or () if each[0] in (o.NAME, o.BUILTIN)]
-        for formula in parameters[2:]
-    ]
+def _type_name(formula: o.Formula) -> str:
+    """A parameter's type without its qualifier and arguments; empty where an heir may write another."""
+    if not isinstance(formula, tuple):
+        return formula or ""
+    last = formula[-1]
+    while last[0] == o.INSTANCE:
+        last = formula[last[1]]
+    return last[1] if last[0] in (o.NAME, o.MEMBER, o.BUILTIN) else ""

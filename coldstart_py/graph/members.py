@@ -55,6 +55,8 @@ def wanted(candidates: Sequence[Definition], want: int, rules: Rules) -> Sequenc
         return candidates
     if want == CALLABLE and (functions := [each for each in candidates if each.kind in CALLABLE_KINDS]):
         return functions if rules.overloads else [each for each in candidates if each.kind not in ("interface", "type")]
+    if rules.fields_apart and (fields := [each for each in candidates if each.kind in o.VARIABLE_KINDS]):
+        return fields
     return [each for each in candidates if each.kind not in ("interface", "type")] or candidates
 
 
@@ -156,6 +158,7 @@ class Members(Reader, ABC):
     def _lineage(self, heir: Definition) -> Lineage:
         inherited: list[tuple[Definition, tuple[Value, ...], bool]] = []
         foreign: list[Value] = []
+        direct: list[Definition] = []
         bases = self.own_members(heir, o.BASES + heir.name)
         for base in [each for each in reversed(bases) if each.flags & o.MIXIN] + [
             each for each in bases if not each.flags & o.MIXIN
@@ -167,6 +170,7 @@ class Members(Reader, ABC):
                     foreign.append(parent)
                 elif parent[1] is not heir:
                     line, static = self.lineage(parent[1]), bool(base.flags & o.STATIC)
+                    direct.append(parent[1])
                     inherited.append((parent[1], parent[2], static))
                     inherited += [
                         (a, self._applied(parent[1], parent[2], b), c or static) for a, b, c in line.ancestors[1:]
@@ -175,7 +179,9 @@ class Members(Reader, ABC):
         # The last mention of a shared ancestor stands, so that it follows all of its heirs.
         last = {(each[0], each[2]): rank for rank, each in enumerate(inherited)}
         ancestors = [inherited[rank] for rank in sorted(last.values()) if inherited[rank][0] is not heir]
-        if not heir.file.rules.dynamic:
+        if heir.file.rules.shallow_first:
+            ancestors.sort(key=lambda each: each[0] not in direct)
+        elif not heir.file.rules.dynamic:
             ancestors.sort(key=lambda each: each[0].kind == "interface")
         return Lineage([(heir, (), False), *ancestors[:MAX_ANCESTORS]], foreign[:8])
 
@@ -222,13 +228,17 @@ class Members(Reader, ABC):
             return None
         tag = receiver[0]
         if tag == LIBRARY:
+            if file.rules.extends_libraries and (added := file.rules.added(self, file, receiver, name)) is not receiver:
+                return added
             if want == VALUE and receiver[2] and name in file.rules.element_methods:
                 return receiver[2][-1]
             if receiver[1] == "type" and receiver[2]:
                 return self.member(file, receiver[2][0], name, want, depth + 1)
             return (LIBRARY, name, receiver[2])
         if tag in (OBJECT, CLASS, PARENT):
-            return self.inherited(receiver, name, want) or self._undeclared(file, receiver, name, want, depth)
+            return self.inherited(receiver, name, want) or file.rules.undeclared(
+                self, file, receiver, name, self._undeclared(file, receiver, name, want, depth)
+            )
         if tag == GENERIC:
             return self.member(file, receiver[2][0], name, want, depth + 1)
         if tag == MODULE:
@@ -251,6 +261,8 @@ class Members(Reader, ABC):
             return (FOUND, (receiver[1],), None, (), 0)
         if generated := receiver[1].file.rules.generated(self, receiver, name):
             return generated
+        if rules.extends_libraries and (added := rules.added(self, file, receiver, name)) is not receiver:
+            return added
         bases = self.foreign_bases(receiver)
         if not bases:
             return None if rules.dynamic and receiver[0] != PARENT else (LIBRARY, name, ())

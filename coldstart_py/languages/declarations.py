@@ -58,11 +58,12 @@ class Declarer:
         self.typed: list[Binding] = []  # their types are mentions, even if the variable is never used
         self.functions: dict[int, Scope] = {}  # by node
         self.expected: dict[int, Binding] = {}  # by the node of a value whose type is declared
-        self.local_types: dict[int, Declaration] = {}  # by binding, and by node
+        self.local_types: dict[int, Declaration] = {}  # by binding
         self.named: set[int] = set()  # the nodes that are names of declarations
         self.exported: set[str] = set()  # by a statement of their own
         self._fields: set[int] = set()  # those of them that may be parameters as well
         self._generics: dict[int, list[Match]] = {}  # written before their declaration, by its start
+        self._passing: Node | None = None
         self._marks: dict[int, int] = {}
         for node, pattern, _ in matches.listed["mark"]:
             self._marks[node.id] = self._marks.get(node.id, 0) | pattern.flags
@@ -77,9 +78,27 @@ class Declarer:
         for start, _, _, _, _, match in self.matches.placed:
             handlers[match[1][1]](match, advance(start))
         advance(FOREVER - 1)
+        if self.rules.dynamic and not self.rules.namespaces:
+            self._join_members()
+
+    def _join_members(self) -> None:
+        """A function or variable that is given methods is a type, and a module's members see each other."""
+        declarations = [each for each in self.draft.declarations if not each.local]
+        owners = {each.owner for each in declarations if each.chain.startswith("\n^")}
+        for each in declarations:
+            if each.name in owners and not each.chain and each.kind not in TYPE_KINDS:
+                each.flags |= MEMBERS
+            elif each.parent is not None and each.parent.kind == "module" and (scope := each.parent.scope):
+                binding = Binding(scope, 0, HOISTED, None, None)
+                self.local_types[id(binding)] = each
+                scope.bind(each.name, binding)
 
     def _scope(self, match: Match, parent: Scope) -> None:
         node, pattern, _ = match
+        if pattern.flags:
+            self._passing = node
+        elif parent.passes and node == self._passing:  # a block that an earlier pattern has made no block
+            return
         scope = self.scopes.open(node.start_byte, node.end_byte)
         if pattern.flags:
             scope.passes = parent.passes | pattern.flags
@@ -130,6 +149,8 @@ class Declarer:
             binding.steps = (name,)
             scope.bind(name, binding)
             self.typed.append(binding)
+        elif (known := scope.names[name][0]).type is None:  # its bound comes later: `where T : Base`
+            known.type = first(captures, "type")
 
     def _leaves(self, node: Node, steps: Steps = (), depth: int = 0) -> Iterator[tuple[Node, Steps]]:
         """The names that a pattern binds, each with the steps from the whole value to its own."""
@@ -141,9 +162,11 @@ class Declarer:
         elif len(steps) > 8:
             return
         elif role == "unpack":
-            children = [child for child in node.named_children if not child.is_extra]
-            for position, child in enumerate(children):
-                if not form[1].flags & MEMBERS:
+            position = 0
+            for child in node.children:
+                if not child.is_named or child.is_extra:
+                    position += child.type == ","
+                elif not form[1].flags & MEMBERS:
                     yield from self._leaves(child, (*steps, position))
                 else:
                     pair = self.matches.forms.get(child.id)
@@ -191,7 +214,7 @@ class Declarer:
             scope.bind(self.matches.text(name), binding)
             return
         for leaf, steps in self._leaves(name):
-            if leaf != name and not self._claim(leaf):
+            if leaf != name and not pattern.flags & NARROW and not self._claim(leaf):
                 continue
             text = self.matches.text(leaf)
             part = _part_of(binding, steps)
@@ -324,7 +347,8 @@ class Declarer:
     def _open(self, declaration: Declaration, match: Match, parent: Scope) -> None:
         node, _, captures = match
         start = node.start_byte
-        if self.rules.wrappers and declaration.start_line <= node.start_point[0] and node.parent is not None:
+        leads = self.rules.wrappers and (declaration.start_line <= node.start_point[0] or declaration.header[:1] == "@")
+        if leads and node.parent is not None and node.parent.type in self.rules.wrappers:
             start = node.parent.start_byte  # so that its decorators are inside it
         end = max(node.end_byte, captures["body"][0].end_byte) if "body" in captures else node.end_byte
         scope = declaration.scope = self.scopes.open(start, end)
@@ -354,7 +378,7 @@ class Declarer:
         if declaration.local and (parent.local or not declaration.name or parent.body is not parent):
             binding = Binding(parent, 0, HOISTED, None, None)
             parent.bind(declaration.name, binding)
-            self.local_types[id(binding)] = self.local_types[declaration.node.id] = declaration
+            self.local_types[id(binding)] = declaration
             declaration.name += f"#{len(self.local_types)}"
         scope.chain = f"{declaration.chain}\n{declaration.name}"
         scope.body, scope.local = scope, False

@@ -48,6 +48,7 @@ class Rules:
     tolerant = False  # the grammar stumbles over sound code, so only long errors are worth a notice
 
     # Names.
+    scoped = True  # False: `unbound` finds every name that is no local variable
     namespaces = False  # top-level names are found by namespace
     outer_namespaces = False  # `a.b` sees the names of `a`
     lower_case_namespaces = False  # a capital tells a type from a namespace
@@ -55,19 +56,21 @@ class Rules:
     class_scope = False  # a class body, but not its methods, sees the members
     separate_calls = False  # methods and variables have separate names
     fields_apart = False  # a field and a method may share a name, and the use tells which is meant
-    extends_libraries = False  # our methods may be members of a library's type: `undeclared` is asked about those too
+    extends_libraries = False  # our methods may be members of a library's type
     labelled = False  # `takers` chooses among overloads, and a closure that comes last fills the last parameter
     bare_calls = False  # naming a method calls it
     static_apart = False  # a type's and its instances' methods have separate names
     open_types = False  # other files may add members to a type
     has_extensions = False  # `a.f()` may call a function whose first parameter is `a`, flagged `receiver`
     lambda_receivers = False  # a lambda or an extension may have a `this` of its own, and `f()` may mean `this.f()`
+    generics_apart = False  # `A` and `A<T>` are two types
     overloads = False  # arguments choose among methods of one name
     dynamic = False  # an object may have members that its type doesn't declare
     hides_unexported = True  # a module gives only its exported names
     calls_variables = True  # calling a variable that holds an unknown function counts as a call of the variable
     strict_arity = False  # a method that takes another number of arguments is not the one called
     calls_convert = False  # calling a type converts a value, and constructs nothing
+    shallow_first = False  # every direct base comes before the bases' own
     uses_import = True  # with `namespaces`: using a name is an import edge
     loops_over_pairs = False  # a loop over a map gives (key, value), not keys
     separator = "."  # between the parts of a qualified name
@@ -85,7 +88,23 @@ class Rules:
     supertypes: Mapping[str, frozenset[str]] = {}  # of the commonest types, for choosing an extension
     library_methods: frozenset[str] = frozenset()  # too common to be taken for an extension of ours
     identity_functions: frozenset[str] = frozenset()  # give their first argument
+    zipping_functions: Mapping[str, int] = {}  # pair up their arguments' elements, after this many numbers
     opaque_functions: frozenset[str] = frozenset()  # may give one of our objects
+
+    def dialect(self, text: str) -> str | None:
+        """The row of the table whose query and rules read this file instead: a framework's."""
+        return None
+
+    def __init__(self) -> None:
+        # What the linker's short cuts need to be true.
+        own = type(self)
+        self.closed_scopes = self.implicit_self and not (self.open_types or self.dynamic)
+        self.sees_all = own.visible is Rules.visible and own.choose is Rules.choose
+        self.plain_packages = self.namespaces and self.lower_case_namespaces and own.module is Rules.module
+        self.known_functions = self.element_methods.union(
+            self.keeping_methods, self.pair_methods, self.identity_functions, self.opaque_functions, self.containers,
+            self.zipping_functions,
+        )  # fmt: skip
 
     def grammar(self, language: str, path: str, text: str) -> str:
         """The grammar's name in the manifest."""
@@ -153,6 +172,10 @@ class Rules:
         """A member that this language's compiler adds to its types: a property's getter, for Java."""
         return None
 
+    def undeclared(self, project: Project, file: File, receiver: Value, name: str, guess: Value) -> Value:
+        """A member that no ancestor of an object or class declares."""
+        return guess
+
     def visible(self, project: Project, file: File, name: str, paths: Sequence[str]) -> Sequence[str]:
         """Those of the files that declare one qualified name that this file means."""
         return nearest(file.path, paths)
@@ -161,8 +184,12 @@ class Rules:
         """Those of the visible declarations that this file means."""
         return [each for each in definitions if not each.flags & PROTOTYPE] or definitions
 
+    def added(self, project: Project, file: File, receiver: Value, name: str) -> Value:
+        """With `extends_libraries`: the member that an extension adds, None if one may, else the receiver itself."""
+        return receiver
+
     def takers(
-        self, project: Project, candidates: Sequence[Definition], arguments: tuple[Value, ...]
+        self, project: Project, file: File, candidates: Sequence[Definition], arguments: tuple[Value, ...]
     ) -> tuple[list[Definition], tuple[Value, ...]]:
         """With `labelled`: the overloads that take these arguments, and the arguments without their labels."""
         return list(candidates), arguments

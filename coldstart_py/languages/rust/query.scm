@@ -5,7 +5,7 @@
 (extern_crate_declaration) @import
 (mod_item name: (_) @name) @import
 (mod_item name: (_) @name) @note.module
-(mod_item name: (_) @name body: (_) @body) @define.module
+(mod_item name: (_) @name @define.module body: (_))
 (mod_item name: (_) @name body: (_) @namespace)
 (call_expression function: (scoped_identifier path: (_) @note.path))
 (scoped_type_identifier path: (_) @note.path)
@@ -24,8 +24,8 @@
 (static_item name: (_) @name type: (_) @type) @define.variable
 (macro_definition name: (_) @name . (_) @body) @define.macro
 (field_declaration name: (_) @name type: (_) @type) @define.property
-(enum_variant name: (_) @name body: (_) @detail) @define.constant.static.receiver.getter
-(enum_variant name: (_) @name !body) @define.constant.static.receiver
+(enum_variant name: (_) @name @define.constant.static.receiver.getter body: (_) @detail)
+(enum_variant name: (_) @name @define.constant.static.receiver !body)
 ; The rules rename these three: a tuple struct's first field, and a variant as the type of what it holds.
 (struct_item body: (ordered_field_declaration_list "(" @name . (visibility_modifier)? . (_type) @type) @define.property.hidden)
 (enum_variant body: (ordered_field_declaration_list "(" @name . (_type) @type .) @define.type.hidden)
@@ -107,6 +107,7 @@
 (scoped_identifier path: [(identifier) (crate) (super) (self)] @identifier.type)
 (scoped_type_identifier path: [(crate) (super) (self)] @identifier.type)
 (scoped_identifier !path name: (_) @value) @same
+(scoped_identifier !path name: (_) @identifier.type)
 (generic_function function: (_) @value) @same
 (generic_type type: (_) @value type_arguments: (_) @arguments) @apply
 (generic_type_with_turbofish type: (_) @value) @same

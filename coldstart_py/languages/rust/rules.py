@@ -6,14 +6,20 @@ from typing import Any
 
 from tree_sitter import Node
 
+from coldstart_py.languages import extensions
 from coldstart_py.languages import outline as o
 from coldstart_py.languages.draft import Declaration, Draft, Import, Note
 from coldstart_py.languages.rules import Rules, fixed, nearest, words
 from coldstart_py.languages.rust import cargo, macros, modules
-from coldstart_py.languages.values import CLASS, FOUND, MODULE, Definition, Edge, File, Project, Value, library
+from coldstart_py.languages.values import CALL, CLASS, FOUND, MODULE, Definition, Edge, File, Project, Value, library
 
-_CALL = 0  # the role of an edge
 _RELATIVE = words("self super crate")
+_DEREFS = {"String": words("str"), "Vec": words("slice")}
+# Implemented for libraries' types as well, but nearly every such call is the library's own.
+_STANDARD_METHODS = words(
+    "from try_from into try_into default fmt eq cmp partial_cmp clone as_ref as_mut borrow next into_iter from_iter "
+    "extend poll call new len is_empty get map"
+)
 _ASIDE = "\n:!"  # a chain that no name is looked up in
 _PUBLIC = re.compile(r"\bpub\b(?!\s*\(\s*self\s*\))")
 _PATH = re.compile(r"(?:\w+::)*\w+")
@@ -65,23 +71,21 @@ class Rust(Rules):
             declaration.name = "0" if declaration.kind == "property" else _text(variant)
             return
         declaration.name = declaration.name.removeprefix("r#")
+        if node.type == "identifier" and node.parent is not None:  # a module or variant, whose body is not its scope
+            node = node.parent
+            declaration.end_line, declaration.header = node.end_point[0] + 1, _text(node.child(0))
         attributes = _attributes(node)
         if attributes:
             declaration.start_line = attributes[-1].start_point[0] + 1
         if declaration.kind in ("module", "macro"):
             declaration.chain += _ASIDE
         declaration.signature = declaration.signature.partition(" where ")[0]
-        of_trait = parent is not None and (parent.kind == "interface" or parent.node.child_by_field_name("trait"))
-        if (parent is not None and (parent.flags & o.HIDDEN and parent.kind == "type")) or (
-            parent is not None and parent.kind == "extension" and declaration.kind == "type"
-        ):
+        in_variant = parent is not None and parent.kind == "type"
+        if in_variant or (declaration.kind == "type" and parent is not None and parent.kind == "extension"):
             declaration.flags |= o.HIDDEN
-        if (
-            of_trait
-            or node.type == "enum_variant"
-            or _PUBLIC.search(declaration.header)
-            or (declaration.kind == "macro" and any("macro_export" in _text(each) for each in attributes))
-        ):
+        of_trait = parent is not None and (parent.kind == "interface" or parent.node.child_by_field_name("trait"))
+        is_exported_macro = declaration.kind == "macro" and any("macro_export" in _text(each) for each in attributes)
+        if of_trait or is_exported_macro or node.type == "enum_variant" or _PUBLIC.search(declaration.header):
             declaration.flags |= o.EXPORTED
 
     def imports(self, written: Import) -> Iterable[Import]:
@@ -113,10 +117,9 @@ class Rust(Rules):
             elif note.node.child_by_field_name("body") is None:
                 declared.append((chain, note.texts["name"].removeprefix("r#")))
                 modules.declare(draft, *declared[-1], _written_paths(note))
+        extensions.publish(draft, "rust")
         for each in draft.declarations:
-            if each.kind == "extension":
-                each.key = each.name  # so that a trait knows what implements it
-            elif each.kind == "macro" and each.key:
+            if each.kind == "macro" and each.key:
                 draft.offers.append("rust macro " + each.name)
                 draft.published["macro " + each.name] = bool(each.flags & o.EXPORTED)
         draft.extra = (list(paths), invoked, declared)
@@ -137,9 +140,11 @@ class Rust(Rules):
 
     def _start(self, project: Project, file: File, chain: str, name: str) -> Value:
         """The first word of a path. An import may take the name of the crate that it comes from."""
+        if name in _RELATIVE:
+            return modules.relative(project, (file.path, chain), name)
         if project.published(file.path, f"mod {chain}\n:{name}"):
             return self.module(project, file, chain, "mod " + name)
-        if name not in _RELATIVE and (root := modules.named_crates(project, file.path).get(name)):
+        if root := modules.named_crates(project, file.path).get(name):
             return modules.value_of((root, ""))
         value = _container(project.lookup(file, chain, name, o.TYPE))
         manifest = None if value else project.remember(cargo.manifest_above, file.path)
@@ -187,6 +192,11 @@ class Rust(Rules):
             return modules.value_of((root, ""))
         return project.remember(_through_globs, file, chain, name, want & o.WANT) or library(name)
 
+    def added(self, project: Project, file: File, receiver: Value, name: str) -> Value:
+        if name in _STANDARD_METHODS:
+            return receiver
+        return extensions.member(project, file, receiver, name, _DEREFS)
+
     def edges(self, project: Project, file: File, extra: Any) -> Iterable[Edge]:
         paths, invoked, declared = extra
         for chain, name in declared:
@@ -197,7 +207,7 @@ class Rust(Rules):
                 yield Edge(modules.place_of(value[1])[0] if value[0] == MODULE else value[1][0].file.path, "use")
         for name, line, inside in invoked:
             if home := project.remember(_macro_home, file.path, name):
-                yield Edge(home, "use", name, _CALL, line, inside)
+                yield Edge(home, "use", name, CALL, line, inside)
 
     def external(self, module: str, name: str) -> str | None:
         crate = module.removeprefix("::").partition("::")[0]
@@ -268,16 +278,13 @@ def _import(path: list[str], alias: str, flags: int) -> Import:
 
 
 def _through_globs(project: Project, file: File, chain: str, name: str, want: int) -> Value:
-    """What the linker's own search leaves: inline modules, and the private imports of the modules around."""
+    """What the linker's own search leaves: inline modules, and the globs that a module does not pass on."""
     for glob in project.entries(file, chain, o.WILDCARDS):
         imported: Any = glob.formula
         source = project.remember(_module, file, chain, imported[-1][1])
         if source is not None and source[0] == MODULE and RULES.wildcard_gives(project, glob, source, name):
-            place = modules.place_of(source[1])
-            is_around = place in (project.remember(modules.lineage, (file.path, chain)) or ())
-            if (place[1] or is_around) and (value := project.member(file, source, name, want)):
-                return value
-            if chain and (value := project.member(file, source, name, want)):
+            value = project.member(file, source, name, want)
+            if value is not None:
                 return value
     return None
 

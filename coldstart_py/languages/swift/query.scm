@@ -11,8 +11,8 @@
 (typealias_declaration (type_identifier) @name "=" . (_) @type) @define.type
 (associatedtype_declaration (type_identifier) @name (user_type)? @type) @define.type
 (inheritance_specifier inherits_from: (_) @base)
-(function_declaration "func" . _ @name "->" . (_) @type body: (_) @body) @define.function
-(function_declaration "func" . _ @name body: (_) @body) @define.function
+(_ "func" . _ @name "->" . (_) @type (function_body) @body) @define.function
+(_ "func" . _ @name (function_body) @body) @define.function
 (protocol_function_declaration "func" . _ @name "->" . (_) @type) @define.function
 (protocol_function_declaration "func" . _ @name) @define.function
 (init_declaration "init" @name body: (_)? @body) @define.method
@@ -25,8 +25,7 @@
 (property_declaration (pattern) @name . (type_annotation (_) @type .)) @define.variable
 (property_declaration (pattern) @name . "=" . (_) @value) @define.variable
 (protocol_property_declaration (pattern (simple_identifier) @name) (type_annotation (_) @type .)) @define.property
-(function_declaration
-  (type_parameters) @generic
+((type_parameters) @generic
   (type_constraints (type_constraint (inheritance_constraint (identifier . (simple_identifier) @name .) (_) @type .))))
 (type_parameter (type_identifier) @name (user_type)? @type) @generic
 
@@ -40,11 +39,9 @@
 (lambda_parameter (simple_identifier) @name . ":" (_) @type .) @parameter
 (lambda_parameter (simple_identifier) @name .) @parameter
 (capture_list_item (simple_identifier) @name . "=" . (_) @value) @local
-(if_statement (value_binding_pattern) . (simple_identifier) @name @local . (type_annotation (_) @type .))
-(if_statement (value_binding_pattern) . (simple_identifier) @name @local . "=" . (_) @value)
-(guard_statement (value_binding_pattern) . (simple_identifier) @name @local . (type_annotation (_) @type .))
-(guard_statement (value_binding_pattern) . (simple_identifier) @name @local . "=" . (_) @value)
-(while_statement (value_binding_pattern) . (simple_identifier) @name @local . "=" . (_) @value)
+; Naming the parents of these two, `if`, `guard` and `while`, makes compiling the query take seconds.
+((value_binding_pattern) . (simple_identifier) @name @local . (type_annotation (_) @type .))
+((value_binding_pattern) . (simple_identifier) @name @local . "=" . (_) @value)
 (pattern (pattern bound_identifier: (_) @name) "as" (_) @type) @local
 (for_statement item: (pattern . (pattern) . (pattern) .) @name collection: (_) @value) @local.element
 (for_statement item: (pattern bound_identifier: (_) @name) collection: (_) @value) @local.element
@@ -57,6 +54,7 @@
 
 ; Calls. The role is on the suffix, since the arguments are its children.
 (call_expression . (_) @value (call_suffix (value_arguments "["))) @index
+(call_suffix (value_arguments "[")) @call.quiet
 (call_expression (call_suffix) @value) @same
 (call_expression
   (navigation_expression target: (super_expression) @callee suffix: (navigation_suffix (simple_identifier) @_init))

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 from tree_sitter import Node
 
+from coldstart_py.languages import extensions
 from coldstart_py.languages import outline as o
 from coldstart_py.languages.draft import Declaration, Draft, Import
 from coldstart_py.languages.rules import Rules, fixed, words
@@ -15,6 +15,12 @@ from coldstart_py.languages.values import FIELDS, SIGNATURE, Definition, File, P
 Label = tuple[str, bool, bool]  # a parameter's label, whether it may be left out, and whether it repeats
 _PRIVATE = re.compile(r"\b(?:file)?private\b(?!\s*\()")
 _PUBLIC = re.compile(r"\b(?:public|open|package)\b")
+_COLLECTION = words("Sequence Collection BidirectionalCollection RandomAccessCollection RangeReplaceableCollection")
+_CONFORMANCES = {
+    **dict.fromkeys(("Array", "[]", "Data"), _COLLECTION | {"Array"}),
+    **dict.fromkeys(("Set", "Dictionary"), words("Sequence Collection")),
+    "String": _COLLECTION | {"StringProtocol"},
+}
 _MODULE_SUFFIX = "\0.swift"  # no file has it, so the linker asks `submodule`
 
 
@@ -31,7 +37,7 @@ class Swift(Rules):
     modifiers = fixed({"static": o.STATIC})
     constructors = words("init")
     namespaces = lower_case_namespaces = implicit_self = open_types = overloads = strict_arity = True
-    tolerant = loops_over_pairs = fields_apart = extends_libraries = True
+    tolerant = loops_over_pairs = fields_apart = extends_libraries = labelled = True
     part_methods = fixed({"index": ("subscript",)})
     transparent_types = words("Optional")
     element_methods = words("first last popLast popFirst removeFirst removeLast randomElement removeValue min max")
@@ -55,11 +61,10 @@ class Swift(Rules):
         if passed := sorted({module for module, text in imports if "@_exported" in text}):
             draft.offers.append(targets.REEXPORTERS)
             draft.published["reexports"] = passed
+        extensions.publish(draft, "swift")
         public = set()
         for each in draft.declarations:
-            if each.kind == "extension":
-                each.key = each.name  # so that a protocol knows what conforms to it
-            elif each.key and each.kind in o.CALLABLE_KINDS:
+            if each.key and each.kind in o.CALLABLE_KINDS:
                 draft.published["labels " + each.key] = _labels(each.node)
             if each.key and (not each.chain or each.chain.startswith("\n+")) and _PUBLIC.search(_access(each)):
                 public.add(each.name)
@@ -80,21 +85,36 @@ class Swift(Rules):
     def unbound(self, project: Project, file: File, chain: str, name: str, want: int) -> Value:
         if name.startswith("$") or name in ("newValue", "oldValue", "error"):
             return None
-        return (name[:1].isupper() and self.module(project, file, chain, name)) or library(name)
+        if name[:1].isupper():
+            return self.module(project, file, chain, name) or library(name)
+        return extensions.implicit(project, file, chain, name, want)
+
+    def added(self, project: Project, file: File, receiver: Value, name: str) -> Value:
+        return extensions.member(project, file, receiver, name, _CONFORMANCES)
 
     def visible(self, project: Project, file: File, name: str, paths: Sequence[str]) -> Sequence[str]:
         return targets.visible(project, file.path, name, paths)
 
     def takers(
-        self, project: Project, candidates: Sequence[Definition], arguments: tuple[Value, ...]
+        self, project: Project, file: File, candidates: Sequence[Definition], arguments: tuple[Value, ...]
     ) -> tuple[list[Definition], tuple[Value, ...]]:
+        if candidates[0].name == "subscript":  # the linker passes it no arguments
+            return list(candidates), arguments
         labels = [each[1][0] if each is not None and each[0] == FIELDS and each[1] else "" for each in arguments]
         plain = tuple([each[2][0] if label else each for each, label in zip(arguments, labels, strict=True)])
-        return [
+        trailing = bool(labels) and not labels[-1] and plain[-1] is not None and plain[-1][0] == SIGNATURE
+        if not candidates[0].chain and candidates[0].file is file:  # this file's overloads hide none of the module's
+            name = candidates[0].name
+            key = o.global_key("swift", "", name)
+            paths = self.visible(project, file, name, project.offering(key))
+            candidates = list(dict.fromkeys([*candidates, *project.offered(key, paths, name)]))
+        fitting = [
             each
             for each in candidates
-            if _takes(project.published(each.file.path, "labels " + each.key), labels, plain)
-        ], plain
+            if (each.file is file or not each.flags & o.PRIVATE)
+            and _takes(project.published(each.file.path, "labels " + each.key), labels, trailing)
+        ]
+        return targets.in_sight(project, file.path, fitting) if len(fitting) > 1 else fitting, plain
 
 
 def _text(node: Node) -> str:
@@ -122,10 +142,9 @@ def _labels(function: Node) -> list[Label]:
     return labels
 
 
-def _takes(parameters: Sequence[Label] | None, labels: list[str], values: Sequence[Any]) -> bool:
+def _takes(parameters: Sequence[Label] | None, labels: list[str], trailing: bool) -> bool:
     if parameters is None:
         return False
-    trailing = bool(labels) and not labels[-1] and values[-1] is not None and values[-1][0] == SIGNATURE
     count, at = len(labels) - trailing, 0
     rest = list(parameters)
     while at < count and rest:

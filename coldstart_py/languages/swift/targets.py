@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from coldstart_py.languages.draft import Draft
 from coldstart_py.languages.rules import folders_above, join, nearest
-from coldstart_py.languages.values import Project
+from coldstart_py.languages.values import Definition, Project
 
 MANIFEST = "Package.swift"
 REEXPORTERS = "swift @_exported"
@@ -73,6 +73,15 @@ def imported_by(project: Project, path: str) -> set[str]:
             names.add(name)
             pending += passed.get(name, ())
     return names
+
+
+def in_sight(project: Project, path: str, overloads: list[Definition]) -> list[Definition]:
+    """The overloads of this module, and those of imported ones that they don't hide."""
+    own, names = module_of(project, path), project.remember(imported_by, path) or ()
+    ours = [each for each in overloads if module_of(project, each.file.path) == own]
+    hidden = [each.parameters for each in ours]
+    others = [each for each in overloads if each.parameters not in hidden]
+    return ours + [each for each in others if module_of(project, each.file.path)[0] in names] or overloads
 
 
 def visible(project: Project, path: str, name: str, paths: Sequence[str]) -> Sequence[str]:

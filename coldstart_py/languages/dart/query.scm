@@ -1,0 +1,115 @@
+[(comment) (documentation_comment)] @comment
+[(library_import) (library_export) (part_directive)] @import
+(part_directive (uri) @uri) @note.part
+
+; Declarations. This grammar sets a body beside its signature, and the parts of a type or a chain side by side.
+(class_definition name: (_) @name body: (_) @body) @define.class
+(class_definition (mixin_application_class (identifier) @name)) @define.class
+(mixin_declaration (identifier) @name (class_body) @body) @define.interface
+(enum_declaration name: (_) @name body: (_) @body) @define.enum
+(enum_constant name: (_) @name) @define.constant.static.receiver
+(extension_type_declaration name: (_) @name body: (_) @body) @define.class
+(extension_declaration name: (_) @name body: (_) @body) @define.class
+(extension_declaration class: (type_identifier) @name body: (_) @extension)
+(type_alias (type_identifier) @name . (type_parameters)? . "=" (_) @type .) @define.type
+(type_alias (type_identifier) @name . (formal_parameter_list)) @define.type
+(superclass [(type_identifier) (type_arguments)] @base .)
+(superclass [(type_identifier) (type_arguments)] @base . (mixins))
+(mixins (type_identifier) @base.mixin)
+(interfaces (type_identifier) @base)
+(mixin_declaration (type_identifier) @base.quiet)
+(mixin_application (type_identifier) @base)
+(type_parameter . (type_identifier) @name (type_bound . (_) @type)?) @generic
+
+((method_signature (function_signature (_) @type . name: (_) @name)) @define.function . (function_body) @body)
+((method_signature (function_signature name: (_) @name)) @define.function . (function_body) @body)
+((method_signature (getter_signature (_) @type . name: (_) @name)) @define.function.getter . (function_body) @body)
+((method_signature (getter_signature name: (_) @name)) @define.function.getter . (function_body) @body)
+((method_signature (setter_signature name: (_) @name)) @define.function.prototype . (function_body) @body)
+((method_signature (operator_signature "operator" . _ @name)) @define.function . (function_body) @body)
+((method_signature (_ (identifier) @type . "." . (identifier) @name)) @define.method.static . (function_body) @body)
+((method_signature [(constructor_signature . (identifier) @name . (formal_parameter_list)) (factory_constructor_signature . (identifier) @name . (formal_parameter_list))]) @define.method . (function_body) @body)
+(declaration (_ (identifier) @type . "." . (identifier) @name . (formal_parameter_list) @detail)) @define.method.static
+(declaration [
+  (constructor_signature . (identifier) @name . (formal_parameter_list) @detail)
+  (constant_constructor_signature (const_builtin) . (identifier) @name . (formal_parameter_list) @detail)
+  (redirecting_factory_constructor_signature "factory" . (identifier) @name . (formal_parameter_list) @detail)
+]) @define.method
+((function_signature (_) @type . name: (_) @name) @define.function . (function_body) @body)
+((function_signature name: (_) @name) @define.function . (function_body) @body)
+((getter_signature (_) @type . name: (_) @name) @define.function.getter . (function_body) @body)
+((setter_signature name: (_) @name) @define.function.prototype . (function_body) @body)
+(function_signature (_) @type . name: (_) @name) @define.function
+(function_signature name: (_) @name) @define.function
+(getter_signature (_) @type . name: (_) @name) @define.function.getter
+(getter_signature name: (_) @name) @define.function.getter
+(representation_declaration type: (_) @type . name: (_) @name) @define.property
+([(type_identifier) (type_arguments) (nullable_type) (function_type)] @type .
+  [(initialized_identifier_list (_ . (identifier) @name) @define.variable)
+   (static_final_declaration_list (_ . (identifier) @name) @define.variable)])
+(initialized_identifier . (identifier) @name (_) @value .) @define.variable
+(initialized_identifier . (identifier) @name .) @define.variable
+(static_final_declaration . (identifier) @name (_) @value .) @define.variable
+
+; Variables
+[(block) (for_statement) (switch_statement_case) (switch_expression_case) (for_element)] @scope
+(function_expression body: (function_expression_body (_) @value .)) @function
+(formal_parameter (_) @type . name: (identifier) @name) @parameter
+(formal_parameter (identifier) @name .) @parameter
+(formal_parameter (identifier) @name . (formal_parameter_list)) @parameter
+(formal_parameter [(constructor_param) (super_formal_parameter)] @parameter)
+(initialized_variable_definition [(type_identifier) (type_arguments) (nullable_type)] @type . name: (_) @name) @local
+(initialized_variable_definition name: (_) @name (_) @value .) @local
+(initialized_variable_definition name: (_) @name .) @local
+(for_loop_parts [(type_identifier) (type_arguments) (nullable_type)] @type . name: (_) @name) @local
+(for_loop_parts name: (_) @name (_) @value .) @local.element
+((type_identifier) @type . (catch_clause (catch_parameters . (identifier) @name)) @local)
+(catch_parameters (identifier) @local)
+(variable_pattern (type_identifier) @type (identifier) @name) @local
+(variable_pattern (identifier) @local)
+(pattern_variable_declaration (_ (constant_pattern (identifier) @local)))
+(if_statement . (type_test_expression . (identifier) @name . (type_test (is_operator) @_is (_) @type .)) consequence: (_) @within (#eq? @_is "is")) @local.narrow
+
+; Chains
+([(identifier) (selector) (this) (parenthesized_expression) (new_expression) (const_object_expression) (string_literal) (list_literal) (unconditional_assignable_selector)] @object .
+  (selector (_ . (identifier) @name .)) @member)
+((super) @object . (unconditional_assignable_selector (identifier) @name) @member)
+(assignable_expression (_) @object . [(unconditional_assignable_selector (identifier) @name) (conditional_assignable_selector (identifier) @name)] @member)
+([(identifier) (selector) (parenthesized_expression) (unconditional_assignable_selector)] @callee .
+  (selector (argument_part (arguments) @arguments) @call))
+(selector (argument_part) @value) @same
+([(identifier) (selector)] @value . (selector (_ (index_selector))) @index)
+([(identifier) (selector) (parenthesized_expression)] @value . (selector ["!" (type_arguments)]) @same)
+((_) @value . (cascade_section) @same)
+((_) @object . (cascade_section (cascade_selector (identifier) @name) . (argument_part (arguments) @arguments) @call))
+(new_expression (type_identifier) @object (identifier) @name (arguments) @arguments) @call
+(const_object_expression (type_identifier) @object (identifier) @name (arguments) @arguments) @call
+(new_expression [(type_identifier) (type_arguments)] @callee . (arguments) @arguments) @new
+(const_object_expression [(type_identifier) (type_arguments)] @callee . (arguments) @arguments) @new
+(constructor_invocation (type_identifier) @object (identifier) @name (arguments) @arguments) @call
+(initializer_list_entry (super) @callee . (arguments) @arguments) @call
+(initializer_list_entry (super) @object . (identifier) @name (arguments) @arguments) @call
+(redirection (this) @callee . (arguments) @arguments) @new
+(redirection (this) @object . (identifier) @name (arguments) @arguments) @call
+((identifier) @type . (selector (unconditional_assignable_selector (identifier) @name)) @note.named . (selector (argument_part)) (#match? @type "^_?[A-Z]"))
+(annotation name: (identifier) @callee (arguments) @arguments) @call
+(annotation name: (identifier) @use)
+(argument (_) @value .) @same
+(named_argument (identifier) @use .)
+(return_statement (identifier) @use .)
+(unary_expression (await_expression) @value) @same
+(await_expression (_) @value .) @await
+(parenthesized_expression (_) @value .) @same
+(type_cast_expression (type_cast (_) @type .)) @cast
+(list_literal (type_arguments . (_) @type)) @builtin.List
+(list_literal) @builtin.List
+
+; Types
+((type_identifier) @object . "." . (type_identifier) @name @member.type)
+((type_identifier) @value . (type_arguments) @arguments @apply)
+([(type_identifier) (type_arguments)] @value . (nullable_type) @same)
+(function_type (parameter_type_list) @arguments) @signature
+(normal_parameter_type (_) @value .) @same
+(typed_identifier (_) @value . (identifier)) @same
+(type_test (type_identifier) @use.type)
+(type_arguments (type_identifier) @use.type)

@@ -1,0 +1,47 @@
+"""GraphQL: `#import` comments, and names that all of a project's documents share."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from coldstart_py.languages import outline as o
+from coldstart_py.languages.draft import Declaration, Draft, Import
+from coldstart_py.languages.rules import Rules, join, nearest, words
+from coldstart_py.languages.values import File, Project, Value, module_at
+
+_IMPORT = re.compile(r"""#\s*import\s+(?:[\w\s,.*]+from\s+)?["']([^"']+)["']""")
+
+
+class GraphQL(Rules):
+    names = words("name")
+    namespaces = lower_case_namespaces = separate_calls = tolerant = True
+
+    def declare(self, declaration: Declaration) -> None:
+        declaration.flags |= o.EXPORTED
+        if declaration.kind == "property" and not declaration.signature.startswith("("):
+            declaration.signature = ": " + declaration.signature
+
+    def imports(self, written: Import) -> Iterable[Import]:
+        match = _IMPORT.match(written.text)
+        return [Import(match[1])] if match else []
+
+    def finish(self, draft: Draft) -> None:
+        paths = (join(draft.path.rpartition("/")[0], each) for each in _IMPORT.findall(draft.text))
+        draft.published["imports"] = [each for each in paths if each]
+
+    def module(self, project: Project, file: File, chain: str, module: str) -> Value:
+        path = join(file.folder, module)
+        return module_at(path) if path and project.exists(path) else None
+
+    def visible(self, project: Project, file: File, name: str, paths: Sequence[str]) -> Sequence[str]:
+        imported = project.published(file.path, "imports") or ()
+        if direct := [each for each in paths if each in imported]:
+            return direct
+        return nearest(file.path, [each for each in paths if not _only_extends(project, each, name)] or paths)
+
+
+def _only_extends(project: Project, path: str, name: str) -> bool:
+    file = project.file(path)
+    return file is not None and all(each.flags & o.PROTOTYPE for each in project.entries(file, "", name))
+
+
+RULES = GraphQL()

@@ -1,0 +1,381 @@
+"""Rust: the module tree, Cargo, `use`, receivers and macros."""
+
+import pytest
+from linked import check
+
+
+def manifest(name, rest=""):
+    return f'[package]\nname = "{name}"\nedition = "2021"\n{rest}'
+
+
+def crate(**files):
+    return {"Cargo.toml": manifest("mill")} | {
+        f"src/{name.replace('__', '/')}.rs": text for name, text in files.items()
+    }
+
+
+GEARS = """
+    pub struct Gear { pub teeth: u8 }
+    impl Gear {
+        pub fn new() -> Self { Self { teeth: 1 } }
+        pub fn load() -> Result<Gear, Fault> { todo!() }
+        pub async fn fetch() -> Option<Self> { None }
+        pub fn turn(&self) -> bool { true }
+    }
+    pub struct Fault;
+    impl Fault { pub fn turn(&self) {} }
+    #[derive(Default)]
+    pub struct Train { pub first: Gear, rest: Vec<Gear>, pub last: std::sync::Arc<Gear> }
+    impl Train { pub fn first(&self) -> Fault { Fault } }
+    pub struct Wrapped(pub Gear);
+    pub struct Smart(Gear);
+    impl std::ops::Deref for Smart { type Target = Gear; fn deref(&self) -> &Gear { &self.0 } }
+    pub enum Part { Round(Gear), Named { gear: Gear }, Missing }
+    impl Part { pub fn fit(&self) {} }
+    pub type Outcome<T> = Result<T, Fault>;
+    pub type Cog = Gear;
+    pub fn outcome() -> Outcome<Gear> { todo!() }
+    pub fn visit(f: impl Fn(&Gear)) {}
+"""
+
+
+def using(parameters, body):
+    return crate(gears=GEARS, lib=f"mod gears;\nuse gears::*;\nasync fn run({parameters}) {{ {body} }}")
+
+
+def test_symbols():
+    source = """
+        /// Docs.
+        #[derive(Debug)]
+        pub struct Gear<T> { pub teeth: T, worn: bool }
+        enum Size { Small, Large(u8), Odd { by: u8 } }
+        pub trait Turn { type Speed; fn turn(&self) -> u8; }
+        impl<'a, T> Turn for &'a Gear<T> where T: Copy {
+            type Speed = u8;
+            fn turn(&self) -> u8 { fn inner() {} 1 }
+        }
+        pub(crate) const LIMIT: u8 = 1;
+        static mut COUNT: u8 = 0;
+        macro_rules! spin { () => { fn phantom() {} } }
+        mod tests { fn works() {} }
+        pub fn r#match<T>(a: T) -> T where T: Copy { a }
+        union Bits { raw: u8 }
+    """
+    names = "Gear:3|Gear class|Gear.teeth property|Size enum|Size.Large constant|Turn interface|Turn.turn method"
+    names += "|Gear.turn:8|LIMIT constant|COUNT variable|spin macro|tests module|works function|match|Bits"
+    check(
+        {"a.rs": source},
+        symbols=[f"a.rs::{each}" for each in names.split("|")],
+        no_symbols=["a.rs::inner", "a.rs::phantom", "a.rs::Gear.inner", "a.rs::by", "a.rs::Odd.by"],
+        signatures=["a.rs::match<T>(a: T) -> T", "a.rs::Size.Large(u8)", "a.rs::LIMIT: u8"],
+        exported=["a.rs::Gear", "a.rs::Gear.teeth", "a.rs::Gear.turn", "a.rs::LIMIT"],
+        no_exported=["a.rs::Gear.worn", "a.rs::Size", "a.rs::COUNT"],
+        extends=["a.rs::Gear -> a.rs::Turn"],
+        overrides=["a.rs::Gear.turn -> a.rs::Turn.turn"],
+    )
+
+
+@pytest.mark.parametrize(
+    ("parameters", "body"),
+    [
+        ("g: &mut Gear", "g.turn();"),
+        ("", "let mut g = Gear::new(); g.turn();"),
+        ("", "Gear { teeth: 2 }.turn();"),
+        ("", "Gear::load()?.turn();"),
+        ("", "Gear::load().unwrap().turn();"),
+        ("", 'Gear::fetch().await.expect("x").turn();'),
+        ("", "outcome()?.turn();"),
+        ("", "outcome().unwrap().turn();"),
+        ("", "if let Ok(g) = Gear::load() { g.turn(); }"),
+        ("", "let Some(ref g) = Gear::fetch().await else { return }; g.turn();"),
+        ("", "match Gear::load() { Ok(g) => g.turn(), Err(_) => false };"),
+        ("t: Train", "t.first.turn();"),
+        ("t: Train", "t.last.clone().turn();"),
+        ("t: Train", "t.rest[0].turn();"),
+        ("t: Train", "for g in &t.rest { g.turn(); }"),
+        ("t: Train", "t.rest.iter().map(|g| g.turn());"),
+        ("t: Train", "let Train { first, .. } = t; first.turn();"),
+        ("", "Train::default().first.turn();"),
+        ("w: Wrapped", "w.0.turn();"),
+        ("s: Smart", "s.turn();"),
+        ("c: Cog", "c.turn();"),
+        ("", "Cog::new().turn();"),
+        ("p: Part", "match p { Part::Round(g) => g.turn(), _ => false };"),
+        ("p: Part", "if let Part::Named { gear } = p { gear.turn(); }"),
+        ("(g, f): (Gear, Fault)", "g.turn();"),
+        ("m: Arc<Mutex<Gear>>", "m.lock().unwrap().turn();"),
+        ("m: HashMap<String, Gear>", 'm.get("a").unwrap().turn();'),
+        ("gs: &[Gear]", "gs.first().unwrap().turn();"),
+        ("", "let g = Box::new(Gear::new()); g.turn();"),
+        ("", "for g in vec![Gear::new()] { g.turn(); }"),
+        ("", "visit(|g| { g.turn(); });"),
+        ("g: Fault", "let g = Gear::new(); g.turn();"),
+        ("g: Gear", "{ let g = Fault; } g.turn();"),
+        ("g: Gear", "Gear::turn(&g);"),
+        ("g: Gear", "<Gear>::turn(&g);"),
+        ("g: Gear", 'assert_eq!(g.turn(), true, "a ) in {}", 1);'),
+        ("g: Gear", 'println!("{}", format!("{}", g.turn()));'),
+    ],
+)
+def test_a_receivers_type_is_followed(parameters, body):
+    check(
+        using(parameters, body),
+        calls=["src/lib.rs -> src/gears.rs::Gear.turn"],
+        no_calls=["src/lib.rs -> src/gears.rs::Fault.turn"],
+    )
+
+
+@pytest.mark.parametrize(
+    ("parameters", "body"),
+    [
+        ("s: other::Gear", "s.turn();"),
+        ("s: Vec<Gear>", "s.turn();"),
+        ("t: Train", "t.first().turn();"),
+        ("", "if let Err(e) = Gear::load() { e.turn(); }"),
+        ("", "Gear::load().map_err(|e| e.turn());"),
+        ("", '// g.turn()\n let s = "Gear::new().turn()";'),
+    ],
+)
+def test_a_namesake_is_not_called(parameters, body):
+    check(using(parameters, body), no_calls=["src/lib.rs -> src/gears.rs::Gear.turn"])
+
+
+def test_a_local_shadows_a_function():
+    check(using("visit: fn()", "visit(); let outcome = || 1; outcome();"), no_calls=[
+        "src/lib.rs -> src/gears.rs::visit", "src/lib.rs -> src/gears.rs::outcome",
+    ])  # fmt: skip
+
+
+def test_constructing_calls_the_type_or_the_variant():
+    files = using(
+        "", "Wrapped(Gear { teeth: 1 }); Part::Round(g).fit(); Part::Named { gear }; let f = Fault; f.turn();"
+    )
+    names = ("Wrapped", "Gear", "Part.Round", "Part.Named", "Part.fit", "Fault.turn")
+    check(files, calls=[f"src/lib.rs -> src/gears.rs::{each}" for each in names])
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        "fn f(t: &dyn Turn) { t.turn(); }",
+        "fn f(t: Box<dyn Turn + Send>) { t.turn(); }",
+        "fn f(t: impl Turn) { t.turn(); }",
+        "fn f<T: Clone + Turn>(t: T) { t.turn(); }",
+        "fn f<T>(t: T) where T: Turn { t.turn(); }",
+        "struct S<T>(T); impl<T: Turn> S<T> { fn f(&self, t: T) { t.turn(); } }",
+        "trait Spin: Turn { fn f(&self) { self.turn(); } }",
+        "struct S; impl Turn for S {} fn f(s: S) { s.turn(); }",
+    ],
+)
+def test_a_trait_gives_its_methods(function):
+    files = crate(turn="pub trait Turn { fn turn(&self) {} }", lib=f"mod turn; use turn::Turn; {function}")
+    check(files, calls=["src/lib.rs -> src/turn.rs::Turn.turn"])
+
+
+def test_impl_blocks_in_other_files_belong_to_the_type_that_they_name():
+    files = crate(
+        lib="mod a; mod b; mod more; fn f(x: a::Gear) { x.oil(); }",
+        a="pub struct Gear;",
+        b="pub struct Gear; impl Gear { pub fn oil(&self) {} }",
+        more="impl crate::a::Gear { pub fn oil(&self) { Self::wipe(); } fn wipe() {} }",
+    )
+    check(
+        files,
+        calls=["src/lib.rs -> src/more.rs::Gear.oil", "src/more.rs -> src/more.rs::Gear.wipe"],
+        no_calls=["src/lib.rs -> src/b.rs::Gear.oil"],
+    )
+
+
+def test_a_trait_on_a_librarys_type():
+    files = crate(
+        ext="pub trait Shout { fn shout(&self); } impl Shout for str { fn shout(&self) {} }",
+        lib="mod ext; use ext::Shout as _; fn f(s: String) { s.shout(); }",
+    )
+    check(files, calls=["src/lib.rs -> src/ext.rs::str.shout"])
+
+
+@pytest.mark.parametrize(
+    "user",
+    [
+        "use crate::a::b::grind; fn f() { grind(); }",
+        "use crate::{a::{b::{self, grind as g}}}; fn f() { g(); }",
+        "use crate::a::b::{self as inner}; fn f() { inner::grind(); }",
+        "use super::a::b; fn f() { b::grind(); }",
+        "use crate::a::b::*; fn f() { grind(); }",
+        "use crate::a::*; fn f() { b::grind(); }",
+        "use crate::a::renamed; fn f() { renamed(); }",
+        "use crate::prelude::*; fn f() { grind(); }",
+        "use crate::prelude::grind; fn f() { grind(); }",
+        "use super::*; fn f() { privately(); }",
+        "fn f() { use crate::a::b::grind; grind(); }",
+        "fn f() { use crate::a::b::*; grind(); }",
+        "fn f() { crate::a::b::grind::<u8>(); }",
+        "fn f() { self::super::a::b::grind(); }",
+        "mod inner { fn f() { super::super::a::b::grind(); } }",
+        "use crate::a::b::grind; mod tests { use super::*; fn f() { grind(); } }",
+        "use crate::decoy::*; use crate::a::b::grind; fn f() { grind(); }",
+        "use crate::hidden::*; use crate::a::b::*; fn f() { grind(); }",
+        "use crate::a::{\n // grind, decoy::grind\n b::grind,\n}; fn f() { grind(); }",
+    ],
+)
+def test_paths(user):
+    files = crate(
+        lib=(
+            "mod a; mod decoy; mod hidden; mod user; use a::b::grind as privately; "
+            "pub mod prelude { pub use crate::a::b::*; }"
+        ),
+        a__mod="pub mod b; pub use self::b::grind as renamed;",
+        a__b="pub fn grind() {}",
+        decoy="pub fn grind() {}",
+        hidden="fn grind() {}",
+        user=user,
+    )
+    check(
+        files,
+        calls=["src/user.rs -> src/a/b.rs::grind"],
+        no_calls=["src/user.rs -> src/decoy.rs::grind", "src/user.rs -> src/hidden.rs::grind"],
+    )
+
+
+def test_inline_modules():
+    files = crate(
+        lib="mod a; use a::one::grind; fn f() { grind(); a::two::deep::sift(); }",
+        a="pub mod one { pub fn grind() {} } pub mod two { pub fn grind() {} pub mod deep; }",
+        a__two__deep="pub fn sift() { super::grind(); }",
+    )
+    check(
+        files,
+        imports=["src/a.rs -> src/a/two/deep.rs mod", "src/lib.rs -> src/a/two/deep.rs use"],
+        calls=[
+            "src/lib.rs -> src/a.rs::grind#0",
+            "src/a/two/deep.rs -> src/a.rs::grind#1",
+            "src/lib.rs -> src/a/two/deep.rs::sift",
+        ],
+        no_calls=["src/lib.rs -> src/a.rs::grind#1"],
+    )
+
+
+def test_an_import_from_an_inline_module_is_an_edge_to_its_file():
+    files = crate(lib="mod a; mod b;", a="pub mod one { pub struct S; }", b="use crate::a::one::S;")
+    check(files, imports=["src/b.rs -> src/a.rs"])
+
+
+def test_a_module_and_a_function_of_one_name():
+    files = crate(
+        lib="mod grind; pub use grind::grind; fn f() { grind(); grind::sift(); }",
+        grind="pub fn grind() {} pub fn sift() {}",
+    )
+    check(files, calls=["src/lib.rs -> src/grind.rs::grind", "src/lib.rs -> src/grind.rs::sift"])
+
+
+def test_where_a_modules_file_lies():
+    files = crate(
+        lib='mod a; #[cfg(unix)] #[path = "os/unix.rs"] mod os; #[path = "os/win.rs"]\n#[cfg(windows)] mod os;',
+        a='mod b; #[path = "beside.rs"] mod c;',
+        a__b="", b="", beside="", os="", os__unix="mod fd;", os__win="", os__fd="", os__unix__fd="",
+        bin__tool="mod flags; fn own() {}", bin__flags="fn f() { crate::own(); }",
+    ) | {"tests/it.rs": "mod common;", "tests/common/mod.rs": ""}  # fmt: skip
+    edges = "a -> a/b|a -> beside|lib -> os/unix|lib -> os/win|os/unix -> os/fd|bin/tool -> bin/flags"
+    check(
+        files,
+        imports=["src/{}.rs -> src/{}.rs".format(*each.split(" -> ")) for each in edges.split("|")]
+        + ["tests/it.rs -> tests/common/mod.rs"],
+        no_imports=["src/a.rs -> src/b.rs", "src/lib.rs -> src/os.rs", "src/os/unix.rs -> src/os/unix/fd.rs"],
+        calls=["src/bin/flags.rs -> src/bin/tool.rs::own"],
+    )
+
+
+@pytest.mark.parametrize(
+    ("needs", "name", "workspace"),
+    [
+        ('[dependencies]\nmill-core = { path = "../core" }', "stones", ""),
+        ('[dev-dependencies.mill-core]\npath = "../core"', "stones", ""),
+        ("[target.'cfg(unix)'.dependencies]\nmill-core = { path = '../core' }", "stones", ""),
+        ('[dependencies]\nmy-own = { package = "mill-core", path = "../core" }', "my_own", ""),
+        (
+            "[dependencies]\nmill-core.workspace = true",
+            "stones",
+            '[workspace.dependencies]\nmill-core = { path = "core" }',
+        ),
+        ('[dependencies]\nmill-core = "1"', "stones", '[patch.crates-io]\nmill-core = { path = "core" }'),
+    ],
+)
+def test_a_dependency_in_the_workspace(needs, name, workspace):
+    files = {
+        "Cargo.toml": f"[workspace]\n{workspace}",
+        "core/Cargo.toml": manifest("mill-core", '[lib]\nname = "stones"\npath = "code/root.rs"'),
+        "core/code/root.rs": "mod inner; pub use inner::*; fn own() {}",
+        "core/code/inner.rs": "pub fn grind() { crate::own(); }",
+        "app/Cargo.toml": manifest("app", needs),
+        "app/src/main.rs": f"use {name}::grind; fn main() {{ grind(); }}",
+        "app/tests/old.rs": f"extern crate {name} as old; fn f() {{ old::grind(); }}",
+        "app/tests/absolute.rs": f"fn f() {{ ::{name}::grind(); }}",
+    }
+    users = ("src/main", "tests/old", "tests/absolute")
+    check(
+        files,
+        imports=["app/src/main.rs -> core/code/root.rs"],
+        calls=[f"app/{each}.rs -> core/code/inner.rs::grind" for each in users]
+        + ["core/code/inner.rs -> core/code/root.rs::own"],
+    )
+
+
+def test_a_published_crate_is_not_its_namesake_here():
+    files = {
+        "log/Cargo.toml": manifest("log"),
+        "log/src/lib.rs": "pub fn write() {}",
+        "app/Cargo.toml": manifest("app", '[dependencies]\nlog = "0.4"'),
+        "app/src/main.rs": "use log::write; use std::io; fn main() { write(); log::write(); }",
+    }
+    check(
+        files,
+        no_calls=["app/src/main.rs -> log/src/lib.rs::write"],
+        external=["app/src/main.rs -> log", "app/src/main.rs -> std"],
+    )
+
+
+def test_a_binary_names_its_own_library_and_has_its_own_root():
+    files = crate(
+        lib="pub fn run() {}", main="mod cli; fn run() {} fn main() { mill::run(); }", cli="fn f() { crate::run(); }"
+    )
+    check(
+        files,
+        calls=["src/main.rs -> src/lib.rs::run", "src/cli.rs -> src/main.rs::run"],
+        no_calls=["src/cli.rs -> src/lib.rs::run"],
+    )
+
+
+def test_the_2015_edition_starts_paths_at_the_root():
+    files = crate(lib="mod a; mod b;", a="pub fn grind() {}", b="use a::grind; fn f() { grind(); }")
+    check(files | {"Cargo.toml": '[package]\nname = "old"'}, calls=["src/b.rs -> src/a.rs::grind"])
+
+
+def test_macros():
+    files = crate(
+        lib=(
+            "#[macro_use] mod macros;\ncfg_net! {\n    pub mod net;\n}\n"
+            'fn write() {}\nfn f() { spin!(1); write!(out, "{}", g()); }'
+        ),
+        macros="macro_rules! spin { ($a:expr) => {} }",
+        net="declare! {\n    #[code = 4]\n    pub struct Refused;\n}",
+    )
+    check(
+        files,
+        symbols=["src/net.rs::Refused:3"],
+        imports=["src/lib.rs -> src/net.rs"],
+        calls=["src/lib.rs::f -> src/macros.rs::spin"],
+        no_calls=["src/lib.rs -> src/lib.rs::write"],
+    )
+
+
+def test_cycles_and_bad_manifests_end():
+    files = crate(
+        lib='mod a; #[path = "lib.rs"] mod me; pub use a::*; use x::y; use y::x;',
+        a="pub use crate::*; fn f() { lost(); x(); }",
+    )
+    for text in (
+        "[package",
+        'package = 1\ndependencies = "x"\n[target]\na = 2',
+        "[package]\nname = 3\n[lib]\npath = '../../x'",
+    ):
+        check(files | {"Cargo.toml": text}, imports=["src/lib.rs -> src/a.rs"])
