@@ -254,7 +254,11 @@ class Evaluator(Names):
         if tag == FOUND and callee[1][0].kind in CALLABLE_KINDS and not callee[1][0].flags & o.GETTER:
             return self._overload(file, callee, arguments)
         held = self.resolve(callee)
-        if tag == FOUND and callee[1][0].flags & o.GETTER and (file.rules.separate_calls or callee[1][0].kind == "constant"):
+        if (
+            tag == FOUND
+            and callee[1][0].flags & o.GETTER
+            and (file.rules.separate_calls or callee[1][0].kind == "constant")
+        ):
             return [CALLED, callee[1][:1], None, (), held, ()]
         called = self._call_value(file, held, arguments, depth) if held is not None else None
         if tag != FOUND or callee[1][0].kind in TYPE_KINDS:

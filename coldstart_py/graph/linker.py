@@ -11,7 +11,18 @@ from coldstart_py.graph.reads import TooDeepError, changed_reads
 from coldstart_py.graph.receivers import possible_functions
 from coldstart_py.languages import outline as o
 from coldstart_py.languages.outline import Expression, Sites
-from coldstart_py.languages.values import CALLED, FOUND, LIBRARY, MODULE, NAMESPACE, OBJECT, UNION, Definition, File, Value
+from coldstart_py.languages.values import (
+    CALLED,
+    FOUND,
+    LIBRARY,
+    MODULE,
+    NAMESPACE,
+    OBJECT,
+    UNION,
+    Definition,
+    File,
+    Value,
+)
 
 __all__ = ["Linker", "changed_reads"]
 

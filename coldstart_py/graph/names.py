@@ -1,8 +1,10 @@
 """Finds what a name means at a place: in the types and namespaces around it, in imports, in modules."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from coldstart_py.graph.members import Members, wanted
+from coldstart_py.graph.reads import nested_type_read
 from coldstart_py.languages import outline as o
 from coldstart_py.languages.outline import ANY, TYPE, TYPE_KINDS, WANT
 from coldstart_py.languages.rules import rules_for
@@ -35,10 +37,40 @@ class Names(Members):
             while not o.is_namespace(chain):
                 chain = chain.rpartition("\n")[0]
             want &= WANT
+        elif not self._depth and rules.closed_scopes:  # a file's own sites ask for each name once
+            return self._name(file, chain, name, want)
         return self.remember(Names._name, file, chain, name, want)
+
+    def _surroundings(self, file: File, chain: str) -> tuple[list[dict[str, Any]], set[int]] | None:
+        """The members of the types around a place and of their ancestors, and the seeds of their files."""
+        owners = []
+        while chain:
+            if (owner := self.type_at(file, chain)) is None:
+                return None
+            owners += self.ancestors(owner)
+            chain = chain.rpartition("\n")[0]
+        return [each.file.table.get(each.inner, {}) for each in owners], {each.file.seed for each in owners}
+
+    def _is_no_member(self, file: File, chain: str, name: str, want: int) -> bool:
+        """A short cut for most names, where no other file adds to a type."""
+        around = self.remember(Names._surroundings, file, chain)
+        if around is None:
+            return False
+        for members in around[0]:
+            if name in members:
+                return False
+        if want & WANT == TYPE:
+            self.reads.add(nested_type_read(name))
+        else:
+            self.reads.update([o.digest(name, seed) for seed in around[1]])
+        return True
 
     def _name(self, file: File, chain: str, name: str, want: int) -> Value:
         rules, place = file.rules, chain
+        if not rules.scoped:
+            return rules.unbound(self, file, chain, name, want)
+        if place and rules.closed_scopes and not want & o.IN_BASE and self._is_no_member(file, chain, name, want):
+            place = ""
         while place:
             outer, _, segment = place.rpartition("\n")
             if segment[0] == ":":
@@ -92,11 +124,13 @@ class Names(Members):
 
     def _in_namespace(self, file: File, chain: str, name: str, want: int) -> Value:
         rules = file.rules
-        own = [each for each in self.entries(file, chain, name) if not each.flags & o.EXPORT_ONLY]
+        own: Sequence[Definition] = self.entries(file, chain, name)
+        if own:
+            own = [each for each in own if not each.flags & o.EXPORT_ONLY]
         value = self._through_aliases(own, want) if own else None
         if not rules.namespaces:
             return value or self._from_wildcards(file, chain, name, want, 0)
-        if value is not None and (value[0] != FOUND or not all(each.flags & o.PROTOTYPE for each in value[1])):
+        if value is not None and (value[0] != FOUND or not value[1][0].flags & value[1][-1].flags & o.PROTOTYPE):
             return value
         self.reads.add(file.seed)
         namespace = o.qualify(file.namespace, chain)
@@ -112,6 +146,12 @@ class Names(Members):
 
     def _through_aliases(self, candidates: Sequence[Definition], want: int) -> Value:
         rules = candidates[0].file.rules
+        if len(candidates) == 1 and candidates[0].kind == "alias":
+            value = self.declared(candidates[0])
+            if value is not None and (
+                value[0] != FOUND or (len(value[1]) == 1 and want == TYPE and value[1][0].kind in TYPE_KINDS)
+            ):
+                return value
         fitting = wanted(candidates, want, rules)
         declared = [each for each in fitting if each.kind != "alias" and (each.key or each.kind in TYPE_KINDS)]
         # An import comes before a variable that stands in for it: `except ImportError: b = None`.
@@ -134,7 +174,15 @@ class Names(Members):
         if not paths:
             return None
         rules = file.rules
-        candidates = self.offered(key, rules.visible(self, file, name, paths), name)
+        if len(paths) > 1 or not rules.sees_all:
+            return self._chosen(file, key, rules.visible(self, file, name, paths), name, want)
+        if (key, want, rules) not in self.sole:
+            self.sole[key, want, rules] = self._chosen(file, key, paths, name, want)
+        return self.sole[key, want, rules]
+
+    def _chosen(self, file: File, key: str, paths: Sequence[str], name: str, want: int) -> Value:
+        rules = file.rules
+        candidates = self.offered(key, paths, name)
         candidates = [each for each in candidates if each.kind != "alias"]
         fitting = wanted(candidates, want, rules) or (candidates if want == o.CALLABLE else ())
         return found(rules.choose(self, file, fitting)) if fitting else None
@@ -219,11 +267,15 @@ class Names(Members):
             return (LIBRARY, name or module, ())
         if not name:
             return source
+        if source[0] == NAMESPACE:
+            return self.namespace_member(file, source[1], name, ANY)
         if source[0] == MODULE and source[1] == file.path:  # `from . import sibling` in a package's own file
             return file.rules.submodule(self, file.path, name) or self.module_member(file.path, name, ANY)
         return self.member(file, self.resolve(source), name, ANY)
 
     def module(self, file: File, chain: str, module: str) -> Value:
+        if file.rules.plain_packages and module.islower():
+            return (NAMESPACE, (module,), ())
         return self.remember(Names._module, file, chain, module)
 
     def _module(self, file: File, chain: str, module: str) -> Value:

@@ -1,7 +1,9 @@
 """Asks the library on a linker's behalf, notes each question, and tells which questions a change answers anew."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any, TypeVar
+from zlib import crc32
 
 from coldstart_py.graph.links import Library
 from coldstart_py.languages import outline as o
@@ -13,7 +15,7 @@ from coldstart_py.languages.values import Definition, File
 T = TypeVar("T")
 MAX_DEPTH = 48  # questions within questions
 MAX_REMEMBERED = 120_000
-MAX_FILES = 6_000
+MAX_FILES = 3_500
 _PUBLISHED = "\1"
 _NESTED_TYPE = "\2"
 
@@ -31,6 +33,7 @@ def unpack_file(path: str, packed: bytes) -> File:
     return File(path, outline, rules_for(outline.language), family_of(outline.language))
 
 
+@lru_cache(maxsize=16384)
 def nested_type_read(name: str) -> int:
     """Most names are looked for in every ancestor of a class, and are in none: one read stands for all."""
     return digest(_NESTED_TYPE + name)
@@ -49,11 +52,14 @@ class Reader:
         self._open: set[tuple[Any, ...]] = set()
         self._depth = self._peak = self._cycles = 0
         self.reads: set[int] = set()
+        self.sole: dict[tuple[Any, ...], Any] = {}  # what a key leads to that one file offers; its read covers it
 
     def begin(self, path: str, outline: bytes) -> File:
         """Starts on the next file."""
         if len(self._memory) > MAX_REMEMBERED or len(self._files) > MAX_FILES:
-            self._memory, self._files, self._offers = {}, {}, {}
+            for each in filter(None, self._files.values()):
+                each.definitions.clear()  # they refer to each other, and the collector may be off
+            self._memory, self._files, self._offers, self.sole = {}, {}, {}, {}
         self._cyclic, self.reads = {}, set()
         file = self._files.get(path)
         if file is None:
@@ -63,7 +69,7 @@ class Reader:
     def remember(self, compute: Callable[..., T], *arguments: Any) -> T | None:
         key = (compute, arguments)
         known = self._memory.get(key)
-        if known is None and (known := self._cyclic.get(key)) is not None:
+        if known is None and self._cyclic and (known := self._cyclic.get(key)) is not None:
             self._cycles += 1
         if known is not None and (peak := self._depth + known[2]) <= MAX_DEPTH:
             self.reads.update(known[1])
@@ -121,8 +127,9 @@ class Reader:
         return file.published.get(key) if file else None
 
     def entries(self, file: File, chain: str, name: str) -> tuple[Definition, ...]:
-        self.reads.add(digest(name, file.seed))
-        return definitions(file, chain, name)
+        self.reads.add(crc32(name.encode("utf-8", "surrogatepass"), file.seed))
+        names = file.table.get(chain)
+        return definitions(file, chain, name) if names is not None and name in names else ()
 
     def offered(self, key: str, paths: Sequence[str], name: str) -> list[Definition]:
         """The entries that these files offer under a key. Reading the key covers them."""

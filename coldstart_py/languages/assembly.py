@@ -63,13 +63,12 @@ class Assembly:
         of, at, done = self.expressions.of, self.at, self.expressions.done
         for binding in self.declarer.typed:
             self.expressions.bound(binding)
-        members = []
-        for _, _, node in self.matches.evaluated:
-            if self.matches.forms[node.id][1][1] == "member":
-                members.append(node)  # later, since only its parent knows what it is wanted as
-            elif node.id not in done:
-                of(node, self._around(node.start_byte, node.end_byte))
-        for node in reversed(members):
+        scope_around = self.declarer.scopes.around
+        for end, start, key, node in self.matches.evaluated:
+            if key not in done:
+                of(node, scope_around(-start, end))
+        # Later, and the outer ones first, since only its parent knows what a member is wanted as.
+        for node in sorted(self.matches.members, key=lambda each: -each.end_byte):
             if node.id not in done:
                 of(node, at(node.start_byte))
         for node, _, _ in self.matches.listed["text"]:
@@ -77,12 +76,6 @@ class Assembly:
         for node, pattern, _ in self.matches.listed["use"]:
             if node.id not in done and node.id not in self.declarer.named:
                 of(node, at(node.start_byte), o.TYPE if pattern.flags & o.AS_TYPE else o.VALUE)
-
-    def _around(self, start: int, end: int) -> Scope:
-        scope = self.at(start)
-        while scope.end < end and scope.parent is not None:
-            scope = scope.parent
-        return scope
 
     def _note(self, match: Match) -> Note:
         node, pattern, captures = match
@@ -92,7 +85,8 @@ class Assembly:
 
     def _import(self, match: Match) -> None:
         node, pattern, _ = match
-        module, name, alias, via = (self.matches.part(match, part) for part in ("module", "name", "alias", "via"))
+        part = self.matches.part
+        module, name, alias, via = part(match, "module"), part(match, "name"), part(match, "alias"), part(match, "via")
         scope = self.at(node.start_byte)
         text = self.matches.between(node.start_byte, min(node.end_byte, node.start_byte + 8000))
         written = Import(module.strip("\"'`"), name.strip("\"'"), alias or name, pattern.flags, via or "import", text)
@@ -103,7 +97,8 @@ class Assembly:
                 self._imports[each.module, each.name, scope.chain, each.via] = None
             if not each.alias and not each.flags & o.ALL:
                 continue
-            index = self.expressions.add((o.IMPORT, each.module, each.name, scope.chain))
+            expression = (o.IMPORT, each.module, each.name, scope.chain)
+            index = self.expressions.add(expression)
             if each.name:
                 self.expressions.uses.setdefault((index, scope.inside), row)
             if scope.local and not each.flags & o.ALL:
@@ -114,7 +109,7 @@ class Assembly:
                 chain = scope.chain
                 while not o.is_namespace(chain):
                     chain = chain.rpartition("\n")[0]
-                entry: Entry = ("alias", each.flags, "", self._formula(index, chain), (), ())
+                entry: Entry = ("alias", each.flags, "", (expression,), (), ())
                 self._put(chain, o.WILDCARDS if each.flags & o.ALL else each.alias, entry)
 
     def _export(self, match: Match) -> None:
@@ -199,6 +194,7 @@ class Assembly:
             parameters = self._parameters(scope, chain, local)
             may_inherit = kind == "method" and (chain in self._derived or self.rules.open_types)
             if may_inherit and declaration.key and not flags & (o.PRIVATE | o.CONSTRUCTOR | o.STATIC):
+                flags |= o.MAY_OVERLOAD * (chain in self._derived and "verride" not in declaration.header)
                 self._methods.append((chain, name, declaration.key, declaration.line, parameters[1]))
         elif kind in o.VARIABLE_KINDS or kind in o.TYPE_KINDS:
             index = self.expressions.bound(declaration.binding) if declaration.binding else NOTHING
@@ -277,15 +273,26 @@ class Assembly:
         copy(index, 0)
         return tuple(formula)
 
+    def release(self) -> None:
+        """Breaks the cycles that would keep the syntax tree alive while the collector is off."""
+        self.declarer.scopes.release()
+        vars(self.expressions).clear()
+
     def sites(self) -> Sites:
-        insides: dict[str, int] = {}
+        declarations = [None, *self.draft.declarations]
+        insides = [_key(each) for each in declarations]
+        rank = {each: position for position, each in enumerate(declarations)}
         numbers: list[int] = []
-        for index, role, line, inside in self.expressions.sites() + self._bases:
-            if role == o.BASE_SITE and inside is not None and inside.local:
+        for index, row, inside in self.expressions.calls:
+            numbers += (index, o.CALL_SITE, row + 1, rank[inside])
+        for (index, inside), row in self.expressions.uses.items():
+            numbers += (index, o.USE_SITE, row + 1, rank[inside])
+        for index, role, line, inside in self._bases:
+            if inside is not None and inside.local:
                 role, inside = o.USE_SITE, inside.scope.inside if inside.scope else None
-            numbers += (index, role, line, insides.setdefault(_key(inside), len(insides)))
+            numbers += (index, role, line, rank[inside])
         return Sites(
-            self.expressions.table, numbers, list(insides), list(self._imports), self._methods,
+            self.expressions.table, numbers, insides, list(self._imports), self._methods,
             self.local_table, self.draft.extra,
         )  # fmt: skip
 
@@ -301,7 +308,7 @@ def _is_local(expression: Expression) -> bool:
     operation = expression[0]
     if operation in (o.NAME, o.SELF, o.SUPER):
         return "#" in expression[2 if operation == o.NAME else 1]
-    return bool(operation == o.LOCAL_TYPE)
+    return operation == o.LOCAL_TYPE and "#" in expression[1] + expression[2]
 
 
 def _twin(declaration: Declaration, others: list[Declaration]) -> Declaration | None:

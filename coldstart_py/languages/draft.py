@@ -66,4 +66,5 @@ class Draft:
     offers: list[str] = field(default_factory=list)
     published: dict[str, Any] = field(default_factory=dict)
     extra: Any = None
+    dialect: str | None = None
     problems: list[str] = field(default_factory=list)

@@ -22,6 +22,7 @@ _NAME, _TYPE_NAME, _SELF, _SUPER, _NULL, _BUILTIN = range(6)
 _STRING = re.compile(r'"(?:[^"\\\n]|\\.)*"')
 _PLAIN_CALL = re.compile(r"(?<![\w.>#:])([A-Za-z_]\w*)[ \t]*\(")
 _TYPE_ARGUMENTS = re.compile(r"<[^<>]*>")
+_NAMING = frozenset((o.NAME, o.MEMBER, o.IMPORT, o.LOCAL_TYPE))
 _PARTS = ((o.ELEMENT, "element"), (o.INDEX, "index"), (o.ENTER, "enter"))
 
 
@@ -94,12 +95,8 @@ class Expressions:
 
     def typed(self, node: Node, scope: Scope, place: int = 0) -> int:
         """A value of the type that this node names."""
-        return self._instance(self.of(node, scope, TYPE | place))
-
-    def _instance(self, index: int) -> int:
-        if self.table[index][0] in (o.NAME, o.MEMBER, o.IMPORT, o.LOCAL_TYPE):
-            return self.add((o.INSTANCE, index))
-        return index
+        index = self.of(node, scope, TYPE | place)
+        return self.add((o.INSTANCE, index)) if self.table[index][0] in _NAMING else index
 
     def _operand(self, node: Node, scope: Scope, want: int) -> int:
         return self.typed(node, scope, want & ~o.WANT) if want & o.WANT == TYPE else self.of(node, scope)
@@ -113,8 +110,8 @@ class Expressions:
             return self.add((o.SELF, scope.chain, wanted != TYPE and bool(scope.place & o.IN_STATIC)))
         if wanted == TYPE and text in rules.untyped_words:
             return NOTHING
-        holder = scope.holder(text) if wanted != CALLABLE or not rules.separate_calls else None
-        bindings = scope.bindings(text, node.start_byte, rules.hoists) if holder else None
+        may_be_local = text in scope.bound and (wanted != CALLABLE or not rules.separate_calls)
+        bindings = scope.bindings(text, node.start_byte, rules.hoists) if may_be_local else None
         if bindings and wanted == TYPE and not rules.dynamic:
             bindings = [each for each in bindings if each.flags & o.HOISTED]
         if bindings and rules.lambda_receivers:
@@ -240,12 +237,15 @@ class Expressions:
         if "name" not in captures:
             return self._receiver(o.SUPER, scope) if pattern.settings.get("callee") == "super" else NOTHING
         name = captures["name"][0]
+        text = self.matches.text(name)
+        if pattern.settings:
+            text = text.removeprefix(pattern.settings.get("prefix") or "") + (pattern.settings.get("suffix") or "")
         if "object" not in captures:
-            return self.name(self.matches.text(name), name, scope, CALLABLE, call)
+            return self.name(text, name, scope, CALLABLE, call)
         receiver = self.of(captures["object"][0], scope)
         if self.rules.has_extensions:
-            return sought(self, self.matches.text(name), scope, call, receiver)
-        return self.add((o.MEMBER, self.matches.text(name), CALLABLE, receiver))
+            return sought(self, text, scope, call, receiver)
+        return self.add((o.MEMBER, text, CALLABLE, receiver))
 
     def _call(self, call: Match, scope: Scope, want: int) -> int:
         node, pattern, captures = call
@@ -358,7 +358,11 @@ class Expressions:
         return self.add((o.FUNCTION, self.typed(result, scope) if result else NOTHING, *parameters))
 
     def _function(self, match: Match, scope: Scope, want: int) -> int:
-        return self.function(self.declarer.functions[match[0].id])
+        function = self.declarer.functions[match[0].id]
+        named = function.declaration
+        if named is not None and not named.local:
+            return self.add((o.LOCAL_TYPE, named.chain, named.name))
+        return self.function(function)
 
     def function(self, scope: Scope) -> int:
         parameters = [self.typed(each.type, scope) if each.type else NOTHING for each in scope.parameters]
@@ -366,13 +370,16 @@ class Expressions:
 
     def _record(self, match: Match, scope: Scope, want: int) -> int:
         fields: dict[str, int] = {}
+        spread: list[int] = []
         for child in match[0].named_children[: 4 * MAX_OPERANDS]:
             pair = self.forms.get(child.id)
             if pair is not None and "name" in pair[2] and pair[1].role in ("pair", "function"):
                 fields[self.matches.part(pair, "name").strip("'\"")] = self._operand(child, scope, want)
             elif self.leaves.get(child.kind_id) == _NAME:
                 fields[self.matches.text(child)] = self.of(child, scope)
-        return self.add((o.RECORD, tuple(fields), *fields.values()))
+            elif pair is not None and pair[1].capture == "same.rest":
+                spread.append(self.of(child, scope))
+        return self.union([self.add((o.RECORD, tuple(fields), *fields.values())), *spread])
 
     def _import(self, match: Match, scope: Scope, want: int) -> int:
         written = self.imported.get(match[0].id)
@@ -392,9 +399,3 @@ class Expressions:
             for name in _PLAIN_CALL.findall(line):
                 if callee := self.name(name, node, scope, CALLABLE):
                     self.calls.append((self.add((o.CALL, callee, *[NOTHING] * o.ANY_ARGUMENTS)), row, scope.inside))
-
-    def sites(self) -> list[tuple[int, int, int, Declaration | None]]:
-        """(expression, role, line, inside) of each call and use."""
-        return [(index, o.CALL_SITE, row + 1, inside) for index, row, inside in self.calls] + [
-            (index, o.USE_SITE, row + 1, inside) for (index, inside), row in self.uses.items()
-        ]

@@ -34,7 +34,8 @@ def extract_or_raise(path: str, text: str, seconds: float = 5.0) -> Facts:
     draft = Draft(path, text)
     if reader := settings_reader(path):
         rules_for(reader).settings(draft)
-    assembly = _assemble(draft, language, seconds) if language in ROWS else None
+    draft.dialect = rules_for(language).dialect(text)
+    assembly = _assemble(draft, draft.dialect or language, seconds) if language in ROWS else None
     if assembly is None:
         rules = rules_for(language)
         symbols = rules.scan(path, text) or []
@@ -43,6 +44,7 @@ def extract_or_raise(path: str, text: str, seconds: float = 5.0) -> Facts:
     rows = sorted({(node.start_point[0], node.end_point) for node, _, _ in assembly.matches.listed["comment"]})
     comments = [(start + 1, max(start + 1, end + (column > 0))) for start, (end, column) in rows]
     sites = assembly.sites()
+    assembly.release()
     has_sites = sites.sites or sites.imports or sites.methods or sites.extra is not None
     return _facts(draft, language, assembly.symbols, comments, assembly.table, pack(sites) if has_sites else b"")
 
@@ -70,5 +72,5 @@ def _facts(
     draft: Draft, language: str, symbols: list[Symbol], comments: list[tuple[int, int]], table: Table, sites: bytes
 ) -> Facts:
     has_outline = table or draft.published or draft.namespace or sites
-    outline = pack(Outline(language, draft.namespace, table, draft.published)) if has_outline else b""
+    outline = pack(Outline(draft.dialect or language, draft.namespace, table, draft.published)) if has_outline else b""
     return Facts(language, symbols, comments, draft.problems, False, sorted(set(draft.offers)), outline, sites)

@@ -6,6 +6,7 @@ from typing import Any
 from tree_sitter import Node
 
 from coldstart_py.languages.grammars import Captures, Pattern
+from coldstart_py.languages.outline import AS_TYPE
 
 Match = tuple[Node, Pattern, Captures]
 
@@ -13,7 +14,7 @@ _PLACED = frozenset(
     ("define", "scope", "function", "namespace", "extension", "local", "parameter", "assign", "generic")
 )
 _LISTED = frozenset(("package", "return", "base", "import", "export", "comment", "mark", "note", "use", "text"))
-_EVALUATED = frozenset(("call", "new", "member", "cast"))
+_EVALUATED = frozenset(("call", "new", "cast"))
 # Of two that start and end together, the first is the outer one.
 _ORDER = {"namespace": 0, "extension": 0, "define": 1, "function": 2, "scope": 3}
 
@@ -25,7 +26,8 @@ class Matches:
         self.forms: dict[int, Match] = {}  # expressions, by node
         self.placed: list[tuple[int, int, int, int, int, Match]] = []  # scopes and what they declare, in order
         self.listed: dict[str, list[Match]] = defaultdict(list)
-        self.evaluated: list[tuple[int, int, Node]] = []  # inner expressions first
+        self.evaluated: list[tuple[int, int, int, Node]] = []  # calls and casts, the inner ones first
+        self.members: list[Node] = []
         self._sort(patterns, matches)
         self.placed.sort()
         self.evaluated.sort()
@@ -50,8 +52,10 @@ class Matches:
             key = node.id
             if key not in forms:
                 forms[key] = match
-                if role in _EVALUATED:
-                    evaluated.append((node.end_byte, -serial, node))
+                if role in _EVALUATED or (role == "builtin" and pattern.flags & AS_TYPE):
+                    evaluated.append((node.end_byte, -node.start_byte, key, node))
+                elif role == "member":
+                    self.members.append(node)
             elif rank < forms[key][1][0]:
                 forms[key] = match
 

@@ -24,7 +24,7 @@ Expression = tuple[Any, ...]
     SELF,  # (chain, is static)
     SUPER,  # (chain, is static)
     IMPORT,  # (module, name or "", chain)
-    LOCAL_TYPE,  # (chain, name)
+    LOCAL_TYPE,  # (chain, name): a declaration of this file
     TYPE_VARIABLE,  # (name, bound)
     PART,  # (how, whole): how is a position, or "index", "element", "await" or "enter"
     EITHER,  # (*alternatives)
@@ -55,13 +55,13 @@ FLAGS = {
     for bit, name in enumerate((
         "exported", "private", "static", "prototype", "constructor", "getter", "open", "hidden", "constant",
         "default", "export_only", "members", "mixin", "variable", "optional", "rest", "field", "hoisted",
-        "element", "index", "enter", "reuse", "narrow", "all", "type", "receiver", "keyword", "quiet",
+        "element", "index", "enter", "reuse", "narrow", "all", "type", "receiver", "may_overload", "quiet",
     ))
 }  # fmt: skip
 (
     EXPORTED, PRIVATE, STATIC, PROTOTYPE, CONSTRUCTOR, GETTER, OPEN, HIDDEN, CONSTANT,
     DEFAULT, EXPORT_ONLY, MEMBERS, MIXIN, VARIABLE, OPTIONAL, REST, FIELD, HOISTED,
-    ELEMENT, INDEX, ENTER, REUSE, NARROW, ALL, AS_TYPE, RECEIVER, KEYWORD, QUIET,
+    ELEMENT, INDEX, ENTER, REUSE, NARROW, ALL, AS_TYPE, RECEIVER, MAY_OVERLOAD, QUIET,
 ) = FLAGS.values()  # fmt: skip
 
 TYPE_KINDS = frozenset(("class", "interface", "enum", "type", "module"))
@@ -70,6 +70,7 @@ VARIABLE_KINDS = frozenset(("constant", "variable", "property"))
 
 # Names of entries that are no declarations. The first two are followed by the type's name.
 BASES, CONSTRUCTORS, WILDCARDS, WHOLE_MODULE = "<", "(", "*", "="
+SOLE_METHOD = "() "  # with an interface's name, publishes the method that a lambda implements
 
 # (kind, flags, symbol key or "", formula of its value or result, parameters, names of type parameters),
 # where parameters are (fewest, most, *formulas). Besides the symbol kinds there are "alias" and "base".

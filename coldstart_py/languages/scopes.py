@@ -8,6 +8,7 @@ from coldstart_py.languages.draft import Declaration
 from coldstart_py.languages.outline import HOISTED, NARROW, REUSE
 
 FOREVER = 1 << 62
+MAX_BINDINGS = 16  # of one name that are looked at for one use
 
 
 class Binding:
@@ -25,7 +26,7 @@ class Binding:
 
 class Scope:
     __slots__ = (
-        "body", "chain", "declaration", "end", "function", "inside", "local", "names", "node", "parameters",
+        "body", "bound", "chain", "declaration", "end", "function", "inside", "local", "names", "node", "parameters",
         "parent", "passes", "place", "result", "returns", "type_parameters",
     )  # fmt: skip
 
@@ -36,6 +37,7 @@ class Scope:
         self.passes = 0  # flags for the declarations in it
         if parent is None:
             self.chain = ""
+            self.bound: set[str] = set()  # by any scope of the file
             self.place = 0  # IN_STATIC and the like
             self.local = False  # what is declared here is no symbol
             self.inside: Declaration | None = None
@@ -43,6 +45,7 @@ class Scope:
             self.body: Scope = self  # that of the nearest type or namespace
         else:
             self.chain, self.place, self.local = parent.chain, parent.place, parent.local
+            self.bound = parent.bound
             self.inside, self.function, self.body = parent.inside, parent.function, parent.body
         self.type_parameters: tuple[str, ...] = ()
 
@@ -53,6 +56,7 @@ class Scope:
         self.returns: list[tuple[Node, Scope]] = [(value, self)] if value else []
 
     def bind(self, name: str, binding: Binding) -> None:
+        self.bound.add(name)
         self.names.setdefault(name, []).append(binding)
 
     def holder(self, name: str) -> "Scope | None":
@@ -67,11 +71,16 @@ class Scope:
         while scope is not None:
             if name in scope.names:
                 bindings = scope.names[name]
+                if len(bindings) == 1 and bindings[0].since <= at < bindings[0].until:
+                    return bindings
+                if len(bindings) > MAX_BINDINGS:
+                    near = bisect_right(bindings, at, key=lambda each: each.since)
+                    bindings = [bindings[0], *bindings[max(1, near - MAX_BINDINGS // 2) : near + 2]]
                 seen = [each for each in bindings if each.since <= at < each.until or each.flags & HOISTED]
                 if len(seen) > 1:
                     seen.reverse()
                     if (hoists or seen[0].flags & REUSE) and seen[0].type is None:
-                        seen.sort(key=lambda each: each.type is None)
+                        seen.sort(key=lambda each: each.type is None or bool(each.flags & NARROW))
                 if hoists and scope.function is not self.function:
                     seen += [each for each in bindings if each.since > at and not each.flags & NARROW]
                 if seen:
@@ -102,6 +111,21 @@ class Scopes:
         self._starts.append(max(start, self._starts[-1]))
         self._scopes.append(scope)
         return scope
+
+    def around(self, start: int, end: int) -> Scope:
+        scope = self._scopes[bisect_right(self._starts, start) - 1]
+        while scope.end < end and scope.parent is not None:
+            scope = scope.parent
+        return scope
+
+    def release(self) -> None:
+        for scope in self._scopes:
+            if scope.function is scope:
+                scope.parameters, scope.returns = [], []
+            if scope.declaration is not None:
+                scope.declaration.scope = scope.declaration.binding = None
+            scope.names.clear()
+            scope.function = scope.declaration = scope.inside = scope.body = None  # type: ignore[assignment]
 
     def at(self, position: int) -> Scope:
         return self._scopes[bisect_right(self._starts, position) - 1]

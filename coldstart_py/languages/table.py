@@ -8,6 +8,7 @@ ROWS: dict[str, tuple[str, str, bool, str]] = {
     "vue": ("javascript", "vue", True, ".vue"),
     "svelte": ("javascript", "svelte", True, ".svelte"),
     "astro": ("javascript", "astro", True, ".astro"),
+    "angularjs": ("javascript", "angularjs", True, ""),  # a dialect: a script's text chooses it
     "java": ("java", "java", True, ".java"),
     "kotlin": ("java", "kotlin", True, ".kt .kts"),
     "groovy": ("java", "groovy", True, ".groovy .gvy .gradle .jenkinsfile Jenkinsfile"),

@@ -34,7 +34,8 @@ def is_cpp(header: str) -> bool:
 
 
 def _blanked(text: str, spans: list[tuple[int, int]]) -> str:
-    parts, at = [], 0
+    parts: list[str] = []
+    at = 0
     for start, end in sorted(spans):
         if end > at:
             parts += (text[at:start], "\n" * text.count("\n", max(at, start), end) or " ")

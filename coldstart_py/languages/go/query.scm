@@ -25,6 +25,7 @@
     type: [(type_identifier) @name (qualified_type name: (_) @name) (generic_type type: (type_identifier) @name)] @type
   ) @define.property.hidden)))
 (const_spec name: (identifier) @name type: (_)? @type) @define.constant
+(var_spec . name: (identifier) @name name: (_) !type value: (expression_list . (call_expression) @value .)) @define.variable.element
 (var_spec . name: (identifier) @name type: (_)? @type value: (expression_list . (_) @value)) @define.variable
 (var_spec name: (identifier) @name type: (_)? @type) @define.variable
 (type_parameter_declaration name: (_) @name type: (_) @type) @generic

@@ -104,7 +104,7 @@ def _implemented(project: Project, file: File, owner_name: str, name: str, key: 
     for interface in interfaces if interfaces and owner is not None and owner[0] == CLASS else ():
         if project.remember(_satisfies, owner[1], interface):
             yield Edge(interface.file.path, "", f"{interface.name}.{name}", OVERRIDES, line, key)
-            if project.published(interface.file.path, f"methods {interface.name}")[0] == name:
+            if name in (project.published(interface.file.path, f"methods {interface.name}") or ())[:1]:
                 yield Edge(interface.file.path, "", interface.key, EXTENDS, line, owner_name)
 
 
@@ -116,7 +116,7 @@ class Go(Rules):
         "float_literal": "float64", "true": "bool", "false": "bool",
     })  # fmt: skip
     untyped_words = words("any")
-    namespaces = lower_case_namespaces = open_types = calls_convert = True
+    namespaces = lower_case_namespaces = open_types = calls_convert = shallow_first = True
     calls_variables = False
     element_methods = words("Load")
     keeping_methods = pair_methods = frozenset()

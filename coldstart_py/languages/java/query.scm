@@ -25,7 +25,13 @@
 (type_parameter (type_identifier) @name (type_bound . (_) @type)?) @generic
 
 ; Variables
-[(block) (for_statement) (enhanced_for_statement) (catch_clause) (switch_block)] @scope
+; Not each block: most are a method's body, which is a scope already.
+[
+  (for_statement) (enhanced_for_statement) (while_statement) (do_statement) (try_statement)
+  (try_with_resources_statement) (synchronized_statement) (switch_block) (static_initializer)
+] @scope
+(if_statement (block) @scope)
+(class_body (block) @scope)
 (lambda_expression body: (_) @value) @function
 (formal_parameter type: (_) @type name: (_) @name) @parameter
 (spread_parameter (_) @type . (variable_declarator name: (_) @name)) @parameter.rest
@@ -55,8 +61,8 @@
 (ternary_expression consequence: (_) @value alternative: (_) @value) @either
 (generic_type . (_) @value (type_arguments) @arguments) @apply
 (array_type element: (_) @type) @builtin.array
-(array_creation_expression type: (_) @type) @builtin.array
-(class_literal (_) @type) @builtin.Class
+(array_creation_expression type: (_) @type) @builtin.array.type
+(class_literal (_) @type) @builtin.Class.type
 (wildcard (_) @value .) @same
 (annotated_type (_) @value .) @same
 (catch_type) @either.all
@@ -64,8 +70,7 @@
 (annotation name: (identifier) @use.type)
 (throws (_) @use.type)
 (instanceof_expression right: (_) @use.type)
-(class_literal) @use
-(array_creation_expression) @use
 (binary_expression (identifier) @use)
 (return_statement (identifier) @use)
+(variable_declarator value: (identifier) @use)
 (element_value_pair value: (identifier) @use)

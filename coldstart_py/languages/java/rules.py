@@ -1,7 +1,7 @@
 """Java: packages, access modifiers, and what the JDK's generics hold."""
 
 from coldstart_py.languages import outline as o
-from coldstart_py.languages.draft import Declaration
+from coldstart_py.languages.draft import Declaration, Draft
 from coldstart_py.languages.rules import Rules, fixed, words
 
 _FINAL = o.HOISTED  # borrowed until `declare` has seen it
@@ -34,6 +34,14 @@ class Java(Rules):
         if declaration.kind == "property" and declaration.flags & o.STATIC and declaration.flags & _FINAL:
             declaration.kind = "constant"
         declaration.flags &= ~_FINAL
+
+    def finish(self, draft: Draft) -> None:
+        abstract: dict[str, list[str]] = {}
+        for each in draft.declarations:
+            if each.kind == "method" and each.parent and each.parent.kind == "interface":
+                has_body = each.node.child_by_field_name("body") is not None
+                abstract.setdefault(each.parent.name, []).extend(() if has_body else [each.name])
+        draft.published |= {o.SOLE_METHOD + name: only[0] for name, only in abstract.items() if len(only) == 1}
 
     def external(self, module: str, name: str) -> str | None:
         return f"{module}.{name}" if name and module.rpartition(".")[2][:1].islower() else module

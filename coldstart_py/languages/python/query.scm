@@ -34,6 +34,7 @@
 (typed_parameter . (identifier) @name type: (_) @type) @parameter
 (default_parameter name: (identifier) @name value: (_) @value) @parameter.optional
 (typed_default_parameter name: (identifier) @name type: (_) @type) @parameter.optional
+(typed_parameter (list_splat_pattern (identifier) @name) type: (_) @type) @parameter.rest
 (list_splat_pattern (identifier) @name) @parameter.rest
 (dictionary_splat_pattern (identifier) @name) @parameter.rest
 (for_statement left: (_) @name right: (_) @value) @local.element
@@ -49,6 +50,10 @@
 (elif_clause
   condition: (call function: (identifier) @_test arguments: (argument_list . (identifier) @name . (_) @type))
   consequence: (_) @within
+  (#eq? @_test "isinstance")) @local.narrow
+(if_statement
+  condition: (not_operator
+    (call function: (identifier) @_test arguments: (argument_list . (identifier) @name . (_) @type)))
   (#eq? @_test "isinstance")) @local.narrow
 (assert_statement
   . (call function: (identifier) @_test arguments: (argument_list . (identifier) @name . (_) @type))

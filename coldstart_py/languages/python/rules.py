@@ -128,7 +128,8 @@ class Python(Rules):
     promises = words("Awaitable Coroutine Future Task Deferred")
     containers = words("list dict set tuple List Dict Set Tuple deque defaultdict OrderedDict")
     identity_functions = words("copy deepcopy sorted reversed list set tuple iter replace")
-    opaque_functions = words("getattr next min max partial type enumerate zip map filter import_module")
+    zipping_functions = fixed({"zip": 0, "enumerate": 1})
+    opaque_functions = words("getattr next min max partial type map filter import_module")
 
     def settings(self, draft: Draft) -> None:
         folder = draft.path.rpartition("/")[0]

@@ -16,7 +16,12 @@
 (call_expression function: (import) arguments: (arguments . (string) @module)) @import
 (call_expression function: (identifier) @_require arguments: (arguments . (string) @module .) (#eq? @_require "require")) @import
 (export_statement (export_clause (export_specifier name: (_) @value alias: (_)? @name) @export) !source)
-(export_statement "default" value: (_) @value (#set! name "default")) @export
+(export_statement
+  value: [
+    (identifier) (member_expression) (call_expression) (new_expression) (object) (as_expression) (satisfies_expression)
+    (parenthesized_expression)
+  ] @value
+  (#set! name "default")) @export
 (export_statement "=" . (_) @value (#set! name "=")) @export
 (assignment_expression left: (member_expression) @_target right: (_) @value (#eq? @_target "module.exports") (#set! name "=")) @export
 (assignment_expression
@@ -29,6 +34,10 @@
 (abstract_class_declaration name: (_) @name body: (_) @body) @define.class
 (variable_declarator name: (identifier) @name value: (class body: (_) @body)) @define.class
 (class name: (_) @name body: (_) @body) @define.class
+(export_statement value: (class !name body: (_) @body) @define.class.exported (#set! name "default"))
+(export_statement
+  value: [(function_expression !name body: (_) @body) (arrow_function body: (_) @body)] @define.function.exported
+  (#set! name "default"))
 (interface_declaration name: (_) @name body: (_) @body) @define.interface
 (enum_declaration name: (_) @name body: (_) @body) @define.enum
 (type_alias_declaration name: (_) @name value: (object_type) @body) @define.type
@@ -68,14 +77,27 @@
 (assignment_expression
   left: (member_expression object: (_) @_target property: (_) @name)
   right: [(arrow_function body: (_) @body) (function_expression body: (_) @body)] @lambda
-  (#any-of? @_target "exports" "module.exports")) @define.function.exported
+  (#any-of? @_target "exports" "module.exports")) @define.function.exported.export_only
+(assignment_expression
+  left: (_) @_target
+  right: (object [
+    (method_definition name: (_) @name return_type: (_)? @type body: (_) @body)
+    (pair key: (_) @name value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)] @lambda)
+  ] @define.function.exported.export_only)
+  (#eq? @_target "module.exports"))
+(program
+  (expression_statement
+    (assignment_expression
+      left: (member_expression object: (identifier) @owner property: (_) @name)
+      right: [(arrow_function body: (_) @body) (function_expression body: (_) @body)] @lambda
+      (#not-match? @owner "^(module|exports|window|global|globalThis)$")) @define.method))
 (assignment_expression
   left: (member_expression object: (member_expression object: (identifier) @owner property: (_) @_prototype) property: (_) @name)
   right: (function_expression body: (_) @body) @lambda
   (#eq? @_prototype "prototype")) @define.method
 (assignment_expression
   left: (_) @_target right: (function_expression name: (_) @name body: (_) @body) @lambda
-  (#eq? @_target "module.exports")) @define.function.default
+  (#eq? @_target "module.exports")) @define.function.exported
 (assignment_expression left: (member_expression object: (this) property: (_) @name) right: (_) @value) @define.property.field.hidden
 (type_parameter name: (_) @name constraint: (constraint (_) @type)?) @generic
 
@@ -117,6 +139,9 @@
 (as_expression . (_) @value (_) @type .) @cast
 (as_expression . (_) @value) @same
 (satisfies_expression . (_) @value) @same
+(spread_element (_) @value) @same.rest
+(class name: (_) @value) @same
+(assignment_expression right: (_) @value) @same
 (non_null_expression (_) @value) @same
 (parenthesized_expression (_) @value) @same
 (parenthesized_type (_) @value) @same

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from coldstart_py.languages import outline as o
+from coldstart_py.languages.angularjs import uses_angularjs
 from coldstart_py.languages.draft import Declaration, Draft, Import
 from coldstart_py.languages.rules import Rules, fixed, words
 from coldstart_py.languages.typescript import modules
@@ -35,6 +36,9 @@ class TypeScript(Rules):
     identity_functions = words("freeze assign structuredClone memo forwardRef reactive")
     opaque_functions = words("useContext useRef useState useMemo inject create require")
 
+    def dialect(self, text: str) -> str | None:
+        return "angularjs" if uses_angularjs(text) else None
+
     def grammar(self, language: str, path: str, text: str) -> str:
         # JavaScript is read as TSX, which also takes the type annotations that Flow users write.
         return "typescript" if path.endswith((".ts", ".mts", ".cts")) else "tsx"
@@ -48,6 +52,8 @@ class TypeScript(Rules):
     def declare(self, declaration: Declaration) -> None:
         declaration.name = declaration.name.strip("'\"")
         parent = declaration.parent
+        if parent is not None and parent.kind == "module" and declaration.kind == "method":
+            declaration.kind = "function"
         if declaration.name.startswith("#"):
             declaration.flags |= o.PRIVATE
         elif parent is not None and parent.kind != "module" and not declaration.flags & o.PRIVATE:

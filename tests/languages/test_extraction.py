@@ -1,0 +1,117 @@
+"""What extraction promises for any text, and what the table and the manifest say."""
+
+import subprocess
+import sys
+from importlib.metadata import version
+
+import pytest
+from linked import check, link_all
+
+from coldstart_py.languages import grammars, table
+from coldstart_py.languages.extract import extract, extract_or_raise
+
+DEEP = 10_000
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("a.py", f"x = {'[' * DEEP}{']' * DEEP}\ndef after(): pass\n"),
+        ("a.py", f"x = {'f(' * DEEP}{')' * DEEP}\ndef after(): pass\n"),
+        ("a.py", f"x = y{'.f()' * DEEP}\ndef after(): pass\n"),
+        ("a.py", "def first(x):\n" + "    x = x.next\n" * DEEP + "    return x\ndef after(): pass\n"),
+        ("a.js", f"const x = {'() => ' * DEEP}1;\nfunction after() {{}}\n"),
+        ("a.js", f"const x = {'{a:' * DEEP}1{'}' * DEEP};\nfunction after() {{}}\n"),
+        ("a.js", f"const {'[' * DEEP}x{']' * DEEP} = y;\nfunction after() {{}}\n"),
+        ("a.ts", f"type X = {'A<' * 2000}B{'>' * 2000};\nfunction after() {{}}\n"),
+        ("A.java", f"class A {{ void f() {'{' * DEEP}{'}' * DEEP} void after() {{}} }}"),
+        ("A.java", f"{'class A {' * DEEP}{'}' * DEEP} class after {{}}"),
+        ("a.go", f"package a\nvar x = {'(' * DEEP}1{')' * DEEP}\nfunc after() {{}}\n"),
+        ("a.c", f"int {'*' * DEEP}x;\n{'#if A' + chr(10)}int after(void) {{}}\n"),
+    ],
+    ids=range(12),
+)
+def test_symbols_after_deep_nesting_are_found(path, text):
+    facts = extract_or_raise(path, text, seconds=60)
+    assert "after" in [each.name for each in facts.symbols]
+    assert path in link_all({path: facts})
+
+
+def test_a_huge_line_gives_short_signatures():
+    parameters = ", ".join(f"p{n}" for n in range(2000))
+    facts = extract_or_raise(
+        "a.js", f"function wide({parameters}) {{ return [{'1,' * 400_000}] }} function after() {{}}", 60
+    )
+    assert [each.name for each in facts.symbols] == ["wide", "after"]
+    assert len(facts.symbols[0].signature) <= 160
+
+
+def test_running_out_of_time_is_a_problem_and_spoils_no_later_file():
+    late = extract("a.py", "x = f(1)\n" * 50_000, seconds=0)
+    assert late.unfinished
+    assert late.problems
+    assert [each.name for each in extract("b.py", "def b(): pass").symbols] == ["b"]
+
+
+def test_a_broken_file_keeps_what_parsed():
+    check(
+        {"a.py": "def good(): pass\n\ndef broken(:\n  ]] ?\n", "b.py": "def fine(): pass"},
+        symbols=["a.py::good"],
+        problems=["a.py"],
+        no_problems=["b.py"],
+    )
+
+
+@pytest.mark.parametrize("name", ["package.json", "tsconfig.json", "pyproject.toml", "go.mod", "CMakeLists.txt"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "[1]",
+        "[" * DEEP,
+        '{"name": 1, "exports": 2, "imports": [], "main": {}, "extends": {}, "compilerOptions": {"paths": 3}}',
+        '{"name": "\\ud800", "extends": "./tsconfig.json", "compilerOptions": {"baseUrl": "../..", "paths": {"*": 1}}}',
+        "tool = 1",
+        "[tool]\nsetuptools = [1]\npoetry.packages = [2]",
+    ],
+    ids=range(7),
+)
+def test_wrongly_typed_settings_do_no_harm(name, text):
+    files = {"a.ts": "import {b} from './b'; import 'c'; b()", "b.ts": "export function b() {}", "c.py": "import d"}
+    check(files | {name: text}, calls=["a.ts -> b.ts::b"], external=["a.ts -> c", "c.py -> d"])
+
+
+def test_a_path_that_is_not_utf8_links():
+    check(
+        {"\udcff/a.py": "from b import f\nf()", "\udcff/b.py": "def f(): pass"}, calls=["\udcff/a.py -> \udcff/b.py::f"]
+    )
+
+
+def test_comments_and_docstrings_are_listed():
+    assert extract("a.py", '# one\ndef f():\n    """two\n    three"""\n    "no"\n').comments == [(1, 1), (3, 4)]
+
+
+def test_languages_are_named_by_path_name_or_extension():
+    paths = ["a/b.PY", "x.d.ts", "ci/Jenkinsfile", ".env.local", "LICENSE"]
+    assert [table.language_of(each) for each in paths] == ["python", "typescript", "groovy", "env", "text"]
+    assert [table.language_named(each) for each in ("Python", "rs", ".tsx", "?")] == [
+        "python",
+        "rust",
+        "typescript",
+        None,
+    ]
+    assert table.family_of("vue") == table.family_of("typescript")
+    assert table.is_code("go")
+    assert not table.is_code("yaml")
+
+
+def test_the_table_imports_no_parser():
+    code = "import sys, coldstart_py.languages.table; sys.exit(any('tree_sitter' in each for each in sys.modules))"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+@pytest.mark.parametrize("name", grammars.manifest())
+def test_the_manifest_describes_the_installed_grammar(name):
+    row = grammars.manifest()[name]
+    assert grammars.grammar_named(name).abi_version == row["abi"]
+    assert version(row["wheel"]).split(".")[:2] == row["version"].split(".")[:2]
