@@ -380,6 +380,8 @@ class Evaluator(Names):
         if expected[0] == OBJECT:
             if given[0] == OBJECT:
                 return 4 if given[1] is expected[1] else 3 if expected[1] in self.ancestors(given[1]) else -4
+            if given[0] == LIBRARY and expected[1].kind == "interface" and expected[1].file.rules.extends_libraries:
+                return 0
             return 1 if given[0] == SIGNATURE and expected[1].kind == "interface" else -4
         if expected[0] != LIBRARY:
             return 0

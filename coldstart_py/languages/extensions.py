@@ -44,7 +44,7 @@ def member(project: Project, file: File, receiver: Value, name: str, supertypes:
         if fitting := [each for each in added if o.bare_name(each.chain) in types]:
             return found(fitting)
         # A library's member is known by its own name, which says nothing of its type.
-        if added and not receiver[1][:1].isupper():
+        if added and (not receiver[1][:1].isupper() or "_" in receiver[1] or receiver[1].isupper()):
             return None
     is_blanket = any(len(o.bare_name(each.chain)) == 1 for each in added)  # `impl<T> Trait for T`
     return None if is_blanket else receiver

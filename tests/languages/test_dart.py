@@ -54,7 +54,10 @@ def test_symbols():
     names = (
         "limit constant|other|sizes variable|Bell:3|Bell.size constant|Bell._notes property|Bell.Bell|Bell.small method"
     )
-    names += "|Bell.ring:9|Bell.pitch:12|Bell.rest|Bell.+|Loud|Tone.low|Tone.play|Shouting|String.shout|Ringer type|_main function"
+    names += (
+        "|Bell.ring:9|Bell.pitch:12|Bell.rest|Bell.+|Loud|Tone.low|"
+        "Tone.play|Shouting|String.shout|Ringer type|_main function"
+    )
     check(
         {"a.dart": source},
         symbols=[f"a.dart::{each}" for each in names.split("|")],
@@ -121,7 +124,10 @@ def test_a_receivers_type_is_followed(parameters, body):
 def test_constructors_inheritance_and_extensions():
     files = {
         "bells.dart": BELLS
-        + "mixin Loud { void boom() {} }\nextension on String { void shout() {} }\nextension X on Bell { void mute() { ring(); } }",
+        + (
+            "mixin Loud { void boom() {} }\nextension on String { void shout() {} }\n"
+            "extension X on Bell { void mute() { ring(); } }"
+        ),
         "use.dart": """
             import 'bells.dart';
             class Gong extends Bell with Loud {
@@ -168,7 +174,10 @@ def test_which_library_gives_a_name(imports):
 
 def test_parts_share_their_librarys_imports_and_private_names():
     files = {
-        "whole.dart": "library tower;\nimport 'out.dart';\nimport 'out.dart' as o;\npart 'a.dart';\npart 'src/b.dart';\nvoid _own() { _a(); both(); _out(); }",
+        "whole.dart": (
+            "library tower;\nimport 'out.dart';\nimport 'out.dart' as o;\n"
+            "part 'a.dart';\npart 'src/b.dart';\nvoid _own() { _a(); both(); _out(); }"
+        ),
         "a.dart": "part of tower;\nvoid _a() { _own(); _b(); out(); o.both(); }",
         "src/b.dart": "part of '../whole.dart';\nvoid _b() {}\nvoid both() {}",
         "out.dart": "void out() {}\nvoid both() {}\nvoid _out() {}",

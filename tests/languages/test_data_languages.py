@@ -91,7 +91,9 @@ def test_big_data_files_list_only_their_main_names():
 def test_graphql():
     files = {
         "schema/a.graphql": '"""\ntype No { a: ID }\n"""\ninterface Node { id: ID! }\ntype Query { a: ID }\nscalar Day',
-        "schema/b.graphql": "type Bus implements Node { stops(first: Int): [Stop!] }\nunion Stop = Bus\nextend type Query { bus: Bus }",
+        "schema/b.graphql": (
+            "type Bus implements Node { stops(first: Int): [Stop!] }\nunion Stop = Bus\nextend type Query { bus: Bus }"
+        ),
         "ops/near.gql": "fragment Parts on Bus { id }",
         "far/parts.gql": "fragment Parts on Bus { id }",
         "ops/list.gql": "# import Parts from '../far/parts.gql'\nmutation Board($d: Day) { bus { ...Parts } }\n{ bus }",

@@ -50,7 +50,10 @@ def test_symbols():
     names = (
         "Oven:2|Oven class|Oven.heat property|Oven.fan|Oven.init method|Oven.deinit|Oven.==|Oven.repeat|Oven.Mode enum"
     )
-    names += "|Mode.low constant|Mode.high|Baking interface|Baking.Dough|Baking.done|Baking.bake|Mode.label|Timer|Stove type|limit constant"
+    names += (
+        "|Mode.low constant|Mode.high|Baking interface|Baking.Dough|"
+        "Baking.done|Baking.bake|Mode.label|Timer|Stove type|limit constant"
+    )
     check(
         {"a.swift": source},
         symbols=[f"a.swift::{each}" for each in names.split("|")],
@@ -115,7 +118,9 @@ def test_an_unknown_receiver_is_possible_and_a_librarys_is_left_out():
 
 def test_labels_choose_the_overload():
     files = {
-        "A.swift": "class Base { func cut(at: Int) {} }\nclass Loaf: Base { func cut(into n: Int, evenly: Bool = true) {} }",
+        "A.swift": (
+            "class Base { func cut(at: Int) {} }\nclass Loaf: Base { func cut(into n: Int, evenly: Bool = true) {} }"
+        ),
         "B.swift": "extension Loaf { func cut(_ n: Int) {}\nfunc cut(then: () -> Void) {} }",
         "C.swift": "func f(l: Loaf) {\nl.cut(into: 2)\nl.cut(2)\nl.cut(at: 2)\nl.cut { }\nl.cut(other: 1)\n}",
     }
@@ -136,7 +141,10 @@ def test_a_free_functions_overloads_may_be_in_several_files():
 def test_self_super_and_protocol_extensions():
     files = {
         "P.swift": "protocol Warm { func heat() }\nextension Warm { func glow() { heat() } }",
-        "Base.swift": "class Base { init(a: Int) {}\nfunc start() {} }\nfunc start() {}\nenum Step { case rest(Int)\nfunc go() {} }",
+        "Base.swift": (
+            "class Base { init(a: Int) {}\nfunc start() {} }\n"
+            "func start() {}\nenum Step { case rest(Int)\nfunc go() {} }"
+        ),
         "Oven.swift": """
             class Oven: Base {
                 init() { super.init(a: 1) }
@@ -167,7 +175,9 @@ def test_self_super_and_protocol_extensions():
 
 def test_extensions_of_a_librarys_types():
     files = {
-        "S.swift": "extension String { func shout() {}\nfunc split(loudly: Bool) {} }\nextension Collection { func pick() {} }",
+        "S.swift": (
+            "extension String { func shout() {}\nfunc split(loudly: Bool) {} }\nextension Collection { func pick() {} }"
+        ),
         "I.swift": "extension Int { func shout() {} }",
         "Use.swift": 'func f(a: [Int]) {\n"a".shout()\na.pick()\n"a".split(separator: "b") }',
         "More.swift": "extension String { func twice() { shout() } }",
@@ -190,7 +200,10 @@ def test_extensions_of_a_librarys_types():
 PACKAGE = {
     "Package.swift": """
         let package = Package(name: "Bakery", products: [.library(name: "All", targets: ["Dough"])], targets: [
-            .target(name: "Dough", dependencies: [.target(name: "Salt"), .product(name: "X", package: "y")], path: "Code/Raw"),
+            .target(name: "Dough", dependencies: [.target(name: "Salt"), .product(name: "X", package: "y")], path: (
+"Code"
+"/Raw"
+)),
             .target(name: "Salt"), // .target(name: "Gone"),
             .target(name: "All-Of-It"), .executableTarget(name: "App"), .testTarget(name: "DoughTests"),
         ])
@@ -239,8 +252,12 @@ def test_what_is_internal_private_or_not_imported_is_out_of_sight():
 
 def test_an_extension_is_seen_only_where_its_target_is():
     files = PACKAGE | {
-        "Sources/Salt/More.swift": "import Dough\nextension Ball { public func roll() {} }\nextension String { public func shout() {} }",
-        "Sources/App/More.swift": "import Dough\nextension Ball { func roll() {} }\nextension String { func shout() {} }",
+        "Sources/Salt/More.swift": (
+            "import Dough\nextension Ball { public func roll() {} }\nextension String { public func shout() {} }"
+        ),
+        "Sources/App/More.swift": (
+            "import Dough\nextension Ball { func roll() {} }\nextension String { func shout() {} }"
+        ),
         "Sources/App/main.swift": 'import Dough\nBall().roll()\n"a".shout()',
         "Tests/DoughTests/T.swift": 'import Dough\nimport Salt\nBall().roll()\n"a".shout()',
     }

@@ -42,10 +42,11 @@
 (impl_item trait: (_) @base)
 (impl_item type: (_) @use.type)
 (trait_item bounds: (trait_bounds [(type_identifier) (scoped_type_identifier) (generic_type)] @base))
+; What a value dereferences to, or gives when awaited, lends it its members.
 (impl_item
   trait: [(type_identifier) @_trait (scoped_type_identifier name: (_) @_trait)]
-  body: (declaration_list (type_item type: (_) @type)) @base.quiet
-  (#eq? @_trait "Deref"))
+  body: (declaration_list (type_item name: (_) @_given type: (_) @type)) @base.quiet
+  (#any-of? @_trait "Deref" "Future" "IntoFuture") (#any-of? @_given "Target" "Output"))
 (function_item type_parameters: (_) @generic (where_clause (where_predicate left: (type_identifier) @name bounds: (_) @type)))
 (impl_item type_parameters: (_) @generic (where_clause (where_predicate left: (type_identifier) @name bounds: (_) @type)))
 (type_parameter name: (_) @name bounds: (_)? @type) @generic
@@ -75,7 +76,6 @@
 (tuple_struct_pattern type: (identifier) @same)
 (field_pattern name: (shorthand_field_identifier) @name @value) @pair
 (field_pattern name: (_) @name pattern: (_) @value) @pair
-(struct_pattern type: (type_identifier) @record)
 (ref_pattern (_) @value .) @same
 (mut_pattern (_) @value .) @same
 (reference_pattern (_) @value .) @same
@@ -90,6 +90,9 @@
 (call_expression
   function: [(identifier) (scoped_identifier)] @_maker arguments: (arguments . (_) @value .)
   (#any-of? @_maker "Some" "Ok" "Mutex::new" "RwLock::new" "RefCell::new")) @builtin.Option
+(call_expression
+  function: (scoped_identifier path: (identifier) @_collection)
+  (#any-of? @_collection "Vec" "VecDeque" "HashMap" "HashSet" "BTreeMap" "BTreeSet")) @builtin.Vec
 (generic_type
   type: [(type_identifier) @_result (scoped_type_identifier name: (_) @_result)] @value
   type_arguments: (type_arguments . (_) @argument . (_) .)

@@ -28,7 +28,8 @@ _COMMENT = re.compile(r"//.*|/\*[\s\S]*?\*/|\br#")
 
 class Rust(Rules):
     builtin_types = words("primitive_type")
-    supers = nulls = frozenset[str]()
+    supers = frozenset[str]()
+    nulls = words("lifetime")
     literals = fixed({
         "string_literal": "str", "raw_string_literal": "str", "integer_literal": "i32", "float_literal": "f64",
         "boolean_literal": "bool", "char_literal": "char", "unit_type": "unit", "range_expression": "Range",
@@ -56,7 +57,11 @@ class Rust(Rules):
     )
     pair_methods = frozenset[str]()
     promises = words("Future BoxFuture LocalBoxFuture JoinHandle []")  # `lock().await`, where `lock` keeps
-    opaque_functions = words("into try_into parse from_str from_slice from_value spawn block_on take replace")
+    opaque_functions = words(
+        "into try_into parse from_str from_slice from_value spawn block_on replace map and_then filter_map flat_map "
+        "find_map zip fold downcast downcast_ref channel"
+    )
+    containers = words("[] Vec")
 
     def source(self, path: str, text: str) -> str:
         return macros.opened(text)
