@@ -12,7 +12,12 @@ ROWS: dict[str, tuple[str, str, bool, str]] = {
     "java": ("java", "java", True, ".java"),
     "kotlin": ("java", "kotlin", True, ".kt .kts"),
     "groovy": ("java", "groovy", True, ".groovy .gvy .gradle .jenkinsfile Jenkinsfile"),
-    "ruby": ("ruby", "ruby", True, ".rb .rake .gemspec .ru .jbuilder .builder Gemfile Rakefile Guardfile Podfile"),
+    "ruby": (
+        "ruby",
+        "ruby",
+        True,
+        ".rb .rake .gemspec .ru .jbuilder .builder .rabl .rsb Gemfile Rakefile Guardfile Podfile",
+    ),
     "erb": ("ruby", "erb", True, ".erb"),
     "haml": ("ruby", "haml", True, ".haml"),
     "slim": ("ruby", "haml", True, ".slim"),

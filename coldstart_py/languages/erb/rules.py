@@ -5,14 +5,14 @@ import re
 from coldstart_py.languages.ruby.rules import Ruby
 
 _PIECE = re.compile(r"<%(?![%#])[=-]*(.*?)(?:[-=]?%>|\Z)|<%#.*?(?:%>|\Z)|.[^<]*", re.DOTALL)
-_LAST_COMMENT = re.compile(r"""(?:^|\s)#(?!\{)[^\n"']*\Z""")
+_LAST_COMMENT = re.compile(r"""("(?:[^"\\\n]|\\.)*"|'[^'\n]*')|(?<!\S)#(?!\{).*\Z""")
 
 
 def _code(piece: re.Match[str]) -> str:
     if piece[1] is None:
         return "\n" * piece[0].count("\n")
     # A comment ends with its tag, and would otherwise take the rest of the line.
-    return _LAST_COMMENT.sub(lambda comment: comment[0][:1].replace("#", ""), piece[1]) + ";"
+    return _LAST_COMMENT.sub(lambda comment: comment[1] or "", piece[1]) + ";"
 
 
 class Erb(Ruby):

@@ -12,6 +12,7 @@ from coldstart_py.languages import outline as o
 from coldstart_py.languages.draft import Declaration, Draft
 from coldstart_py.languages.ruby import loading
 from coldstart_py.languages.ruby.declarations import REOPENS
+from coldstart_py.languages.ruby.syntax import text_of
 from coldstart_py.languages.rules import nearest, words
 from coldstart_py.languages.values import CLASS, Definition, File, Project, found
 
@@ -22,7 +23,6 @@ _CORE = words(
 )
 _PATCHES = re.compile(r"(?:^|/)(?:config/initializers|core_ext|monkey_?patches)/")
 _ORIGINAL, _REOPENED = range(2)
-CALL, USE = 0, 2  # the linker's roles
 
 
 def key_of(name: str) -> str:
@@ -63,7 +63,10 @@ def _only_wraps(declaration: Declaration) -> bool:
     body = node.child_by_field_name("body")
     if body is None or node.child_by_field_name("superclass") is not None:
         return False
-    return all(child.type in ("class", "module", "comment") for child in body.named_children)
+    return all(
+        child.type in ("class", "module", "comment") and text_of(child.child_by_field_name("name")) != "ClassMethods"
+        for child in body.named_children
+    )
 
 
 def publish(draft: Draft) -> None:

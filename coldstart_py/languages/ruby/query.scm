@@ -106,7 +106,7 @@
 (keyword_pattern key: (hash_key_symbol) @local !value)
 (keyword_pattern value: (identifier) @local)
 (in_clause pattern: (identifier) @local)
-(method body: (body_statement (_) @return .))
+(method name: (_) @_name body: (body_statement (_) @return .) (#not-match? @_name "^test_"))
 (singleton_method body: (body_statement (_) @return .))
 (method "=" body: (_) @return)
 (singleton_method "=" body: (_) @return)
@@ -134,12 +134,14 @@
 (scope_resolution) @identifier
 (element_reference object: (_) @value) @index
 (parenthesized_statements (_) @value .) @same
-(assignment right: (_) @value) @same
-(operator_assignment "||=" right: (_) @value) @same
+(assignment right: (assignment right: (_) @value) @same)
+(operator_assignment left: [(identifier) (instance_variable) (class_variable)] "||=" right: (_) @value) @same
 (conditional consequence: (_) @value alternative: (_) @value) @either
 (binary left: (_) @value "||" right: (_) @value) @either
 (array . [(call) (identifier)] @value) @builtin.Array
 (pair key: (hash_key_symbol) @use !value)
+
+; Where a bare name is a call, or a constant is used
 (program [(identifier) (constant) (scope_resolution)] @use)
 (body_statement [(identifier) (constant) (scope_resolution)] @use)
 (block_body [(identifier) (constant) (scope_resolution)] @use)

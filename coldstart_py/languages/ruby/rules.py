@@ -8,7 +8,7 @@ from coldstart_py.languages.draft import Declaration, Draft, Import
 from coldstart_py.languages.ruby import constants, declarations, loading, names
 from coldstart_py.languages.ruby.rails import inflection, models, routes, views
 from coldstart_py.languages.rules import Rules, fixed, words
-from coldstart_py.languages.values import FOUND, PARENT, Definition, Edge, File, Project, Value, module_at
+from coldstart_py.languages.values import CALL, FOUND, PARENT, Definition, Edge, File, Project, Value, module_at
 
 
 class Ruby(Rules):
@@ -53,7 +53,7 @@ class Ruby(Rules):
         constants.publish(draft)
         inflection.publish(draft)
         rendered = views.read(draft, root, self.source)
-        extra = (_supers(draft), models.read(draft), routes.read(draft, root), rendered)
+        extra = (_supers(draft), models.read(draft), routes.read(draft, root), rendered, _tested(draft))
         draft.extra = extra if any(extra) else None
 
     def module(self, project: Project, file: File, chain: str, module: str) -> Value:
@@ -73,7 +73,10 @@ class Ruby(Rules):
         return super().visible(project, file, name, [each for each in paths if loading.may_load(project, file, each)])
 
     def edges(self, project: Project, file: File, extra: Any) -> Iterator[Edge]:
-        supers, associations, routed, rendered = extra or ((), (), None, None)
+        supers, associations, routed, rendered, tested = extra or ((), (), None, None, ())
+        for name in tested:
+            if subject := constants.named(project, file, name):
+                yield Edge(subject.file.path, "use")
         yield from models.edges(project, file, associations)
         if routed is not None:
             yield from routes.edges(project, file, routed)
@@ -81,7 +84,13 @@ class Ruby(Rules):
             yield from views.edges(project, file, *rendered)
         for chain, name, static, line, inside in supers:
             for each in _overridden(project, project.type_at(file, chain), name, static):
-                yield Edge(each.file.path, "", each.key, constants.CALL, line, inside)
+                yield Edge(each.file.path, "", each.key, CALL, line, inside)
+
+
+def _tested(draft: Draft) -> list[str]:
+    """Rails gives a test the controller or helper that it is named after."""
+    classes = (each for each in draft.declarations if each.name.endswith(("ControllerTest", "HelperTest")))
+    return [o.qualify("", f"{each.chain}\n{each.name.removesuffix('Test')}") for each in classes]
 
 
 def _supers(draft: Draft) -> list[tuple[str, str, bool, int, str]]:

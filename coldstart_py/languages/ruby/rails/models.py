@@ -12,7 +12,19 @@ from coldstart_py.languages.ruby import constants
 from coldstart_py.languages.ruby.rails.inflection import singulars
 from coldstart_py.languages.ruby.syntax import Call, literal, read_call, text_of
 from coldstart_py.languages.rules import words
-from coldstart_py.languages.values import CLASS, FOUND, LIBRARY, OBJECT, UNION, Definition, Edge, File, Project, Value
+from coldstart_py.languages.values import (
+    CLASS,
+    FOUND,
+    LIBRARY,
+    OBJECT,
+    UNION,
+    USE,
+    Definition,
+    Edge,
+    File,
+    Project,
+    Value,
+)
 
 _TO_MANY = words("has_many has_and_belongs_to_many")
 _MACROS = words("has_one belongs_to") | _TO_MANY
@@ -127,7 +139,7 @@ def target(project: Project, file: File, chain: str, name: str) -> Definition | 
 def edges(project: Project, file: File, listed: Any) -> Iterator[Edge]:
     for macro, chain, name, line, key in listed:
         if model := project.remember(target, file, chain, name):
-            yield Edge(model.file.path, macro, model.key, constants.USE, line, key)
+            yield Edge(model.file.path, macro, model.key, USE, line, key)
 
 
 def relation(model: Definition) -> Value:

@@ -12,7 +12,7 @@ from coldstart_py.languages.ruby import constants
 from coldstart_py.languages.ruby.rails.inflection import plurals
 from coldstart_py.languages.ruby.syntax import Call, literal, literals, read_call, text_of
 from coldstart_py.languages.rules import words
-from coldstart_py.languages.values import FOUND, OBJECT, Definition, Edge, File, Project
+from coldstart_py.languages.values import CALL, FOUND, OBJECT, Definition, Edge, File, Project
 
 _FILE = re.compile(r"((?:.*/)?config/routes)(?:/(.+))?\.rb")
 _VERBS = words("get post put patch delete options match root")
@@ -130,7 +130,8 @@ def edges(project: Project, file: File, routes: Any) -> Iterator[Edge]:
     if match is None:
         return
     home, name = match.groups()
-    engine, drawn = project.published(home + ".rb", "routes") or ("", {})
+    main: Any = project.published(home + ".rb", "routes") or ("", {})
+    engine, drawn = main
     for other in project.published(file.path, "routes")[1]:
         if project.exists(f"{home}/{other}.rb"):
             yield Edge(f"{home}/{other}.rb", "draw")
@@ -140,4 +141,4 @@ def edges(project: Project, file: File, routes: Any) -> Iterator[Edge]:
             for action in actions:
                 method = project.inherited((OBJECT, controller, ()), action, o.CALLABLE)
                 if method is not None and method[0] == FOUND and not method[1][0].flags & o.PRIVATE:
-                    yield Edge(method[1][0].file.path, "", method[1][0].key, constants.CALL, line)
+                    yield Edge(method[1][0].file.path, "", method[1][0].key, CALL, line)

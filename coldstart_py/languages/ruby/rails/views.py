@@ -18,8 +18,8 @@ _VIEW = re.compile(r"(?:^|/)app/views/(?:(.+)/)?([^/.]+)[^/]*$")
 _RENDERS = re.compile(r"(?:^|/)app/(?:views|controllers|helpers|mailers|components)/|mailer\.rb$")
 _OWNER = re.compile(r"(.+)Controller|(.*Mailer)")
 _RECORDS = re.compile(r"(?:@?\w+\.)*@?([a-z]\w*)")
-_CALLS = r"render|render_to_string|partial!|array!|layout|mail"
-_TEMPLATE, _PARTIAL, _OF_RECORDS, _LAYOUT = range(4)
+_CALLS = r"render|render_to_string|partial!|array!|layout|mail|helper"
+_TEMPLATE, _PARTIAL, _OF_RECORDS, _LAYOUT, _HELPER = range(5)
 
 
 def is_view(path: str) -> bool:
@@ -44,6 +44,9 @@ def _rendered(call: Call, by_controller: bool) -> Iterator[tuple[int, str]]:
     first = "".join(map(literal, call.arguments[:1]))
     if call.name == "layout":
         yield from [(_LAYOUT, first)] if by_controller and call.arguments and call.arguments[0].type == "string" else ()
+        return
+    if call.name == "helper":
+        yield from ((_HELPER, each) for each in call.words if by_controller)
         return
     if call.name == "mail":
         if call.option("template_name"):
@@ -125,6 +128,10 @@ def edges(project: Project, file: File, chain: str, rendered: Any) -> Iterator[E
     elif owner is not None and not file.path.rpartition("/")[2].startswith("_"):
         yield Edge(owner.file.path, "mailer" if owner.name.endswith("Mailer") else "controller")
     for kind, written in rendered:
+        if kind == _HELPER:
+            if helper := constants.named(project, file, written + "Helper", exact=False):
+                yield Edge(helper.file.path, "helper")
+            continue
         views = (_views(project, file, _key("view", each)) for each in _candidates(project, folders, kind, written))
         yield from (Edge(path, "layout" if kind == _LAYOUT else "render") for path in next(filter(None, views), ()))
 

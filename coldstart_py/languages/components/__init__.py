@@ -1,0 +1,1 @@
+"""What Vue, Svelte and Astro share: a component is read as the script that its file amounts to."""
