@@ -191,6 +191,8 @@ class Declarer:
                 self.expected[value.id] = binding
         if "within" in captures:
             binding.since, binding.until = captures["within"][0].byte_range
+        elif "until" in captures:
+            binding.until = captures["until"][0].start_byte
         return binding
 
     def _local(self, match: Match, scope: Scope) -> None:

@@ -30,22 +30,30 @@ def _added(project: Project, family: str, name: str) -> list[Definition]:
     ]
 
 
+def _adopted(project: Project, family: str, type_name: str) -> list[Value]:
+    """The bases of ours that a library's type is given."""
+    name = o.BASES + type_name
+    key = o.member_key(family, type_name, name)
+    bases = project.offered(key, project.offering(key), name)
+    values = [project.declared(each) for each in bases if project.type_at(each.file, each.chain) is None]
+    return [each for each in values if each is not None and each[0] == OBJECT]
+
+
 def member(project: Project, file: File, receiver: Value, name: str, supertypes: Mapping[str, frozenset[str]]) -> Value:
     """The added member that a receiver has; None if it may have one; else the receiver itself."""
-    if not project.offering(f"{file.family} adds {name}"):
-        return receiver
-    added = [
-        each
-        for each in project.remember(_added, file.family, name) or ()
-        if (each.file is file or not each.flags & o.PRIVATE)
-    ]
+    everywhere = project.remember(_added, file.family, name) or ()
+    added = [each for each in everywhere if each.file is file or not each.flags & o.PRIVATE]
     if receiver[0] == LIBRARY:
-        types = {receiver[1], *supertypes.get(receiver[1], ())}
+        type_name = receiver[1]
+        types = {type_name, *supertypes.get(type_name, ())}
         if fitting := [each for each in added if o.bare_name(each.chain) in types]:
             return found(fitting)
-        # A library's member is known by its own name, which says nothing of its type.
-        if added and (not receiver[1][:1].isupper() or "_" in receiver[1] or receiver[1].isupper()):
-            return None
+        # A library's member or constant is known by its own name, which says nothing of its type.
+        if not type_name[:1].isupper() or "_" in type_name:
+            return None if added else receiver
+        for base in project.remember(_adopted, file.family, type_name) or ():
+            if inherited := project.inherited(base, name, o.ANY):
+                return inherited
     is_blanket = any(len(o.bare_name(each.chain)) == 1 for each in added)  # `impl<T> Trait for T`
     return None if is_blanket else receiver
 

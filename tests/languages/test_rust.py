@@ -186,6 +186,19 @@ def test_impl_blocks_in_other_files_belong_to_the_type_that_they_name():
     )
 
 
+def test_awaiting_gives_a_futures_output():
+    files = using("p: Pending", "p.await.turn();")
+    files["src/lib.rs"] += "struct Pending; impl IntoFuture for Pending { type Output = Gear; }"
+    check(files, calls=["src/lib.rs -> src/gears.rs::Gear.turn"])
+
+
+def test_what_a_library_may_have_made_of_our_values_is_possible():
+    files = using(
+        "names: Vec<String>", ("let mut all = Vec::new();\nall[0].turn();\nfor g in names.iter().map(f) { g.turn(); }")
+    )
+    check(files, loose=["src/lib.rs:4 -> turn", "src/lib.rs:5 -> turn"])
+
+
 def test_a_trait_on_a_librarys_type():
     files = crate(
         ext="pub trait Shout { fn shout(&self); } impl Shout for str { fn shout(&self) {} }",

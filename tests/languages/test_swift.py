@@ -95,6 +95,9 @@ def test_symbols():
         ("all: [String: Oven]", "for (_, o) in all { o.bake() }"),
         ("", "var all = [Oven]()\nall[0].bake()"),
         ("", "Oven().use { o in o.bake() }"),
+        ("", "let r = Oven().use(times: 2) { o in o.bake() }"),
+        ("", "Oven().use(times: 2) { $0.bake() }"),
+        ("o: Oven, t: Tray?", "if let o = t { } else { o.bake() }"),
         ("", "let (o, t) = (Oven(), 1)\no.bake()"),
         ("o: Oven", "if !o.bake() {}"),
         ("o: Oven", "let n = 1 + o.bake()"),
@@ -173,6 +176,22 @@ def test_self_super_and_protocol_extensions():
     )
 
 
+def test_a_closure_after_the_arguments_is_one_of_them():
+    files = {
+        "A.swift": ("func mix(a: Int) {}\nfunc mix(a: Int, then: () -> Void) {}"),
+        "B.swift": "let x = mix(a: f()) { }",
+    }
+    check(files, calls=["B.swift -> A.swift::mix#1"], no_calls=["B.swift -> A.swift::mix#0"])
+
+
+def test_a_librarys_type_has_the_members_of_our_protocols():
+    files = {
+        "A.swift": "protocol Loud {}\nextension Loud { func shout() {} }\nextension URL: Loud {}",
+        "B.swift": "func f(a: URL, b: Date) {\na.shout()\nb.shout() }",
+    }
+    check(files, calls=["B.swift:2 -> A.swift::Loud.shout"], no_calls=["B.swift:3 -> A.swift::Loud.shout"])
+
+
 def test_extensions_of_a_librarys_types():
     files = {
         "S.swift": (
@@ -200,10 +219,8 @@ def test_extensions_of_a_librarys_types():
 PACKAGE = {
     "Package.swift": """
         let package = Package(name: "Bakery", products: [.library(name: "All", targets: ["Dough"])], targets: [
-            .target(name: "Dough", dependencies: [.target(name: "Salt"), .product(name: "X", package: "y")], path: (
-"Code"
-"/Raw"
-)),
+            .target(name: "Dough", dependencies: [.target(name: "Salt"), .product(name: "X", package: "y")],
+                    path: "Code/Raw"),
             .target(name: "Salt"), // .target(name: "Gone"),
             .target(name: "All-Of-It"), .executableTarget(name: "App"), .testTarget(name: "DoughTests"),
         ])

@@ -3,6 +3,7 @@
 import re
 
 _LONGEST = 4000  # characters of arguments
+_DEEPEST = 16  # brackets
 _INVOCATION = re.compile(r"!(?:\(|\[| \{)")
 _NAME = re.compile(r"\w+\Z")
 _INERT = re.compile(r"""r(\#*)".*?"\1|"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)'|//[^\n]*""", re.DOTALL)
@@ -42,6 +43,8 @@ def _holds_calls(text: str, start: int) -> bool:
     depth = 0
     for bracket in _BRACKET.finditer(code):
         depth += 1 if bracket[0] in "([{" else -1
+        if depth > _DEEPEST:
+            break
         if not depth:
             inside = code[1 : bracket.start()]
             return bool(_CALL.search(inside)) and not _NO_EXPRESSIONS.search(inside)

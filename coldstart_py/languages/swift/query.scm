@@ -39,6 +39,7 @@
 (lambda_parameter (simple_identifier) @name . ":" (_) @type .) @parameter
 (lambda_parameter (simple_identifier) @name .) @parameter
 (capture_list_item (simple_identifier) @name . "=" . (_) @value) @local
+(if_statement (value_binding_pattern) . (simple_identifier) @name @local . "=" . (_) @value (else) @until)
 ; Naming the parents of these two, `if`, `guard` and `while`, makes compiling the query take seconds.
 ((value_binding_pattern) . (simple_identifier) @name @local . (type_annotation (_) @type .))
 ((value_binding_pattern) . (simple_identifier) @name @local . "=" . (_) @value)
@@ -74,7 +75,13 @@
   (type_annotation (_) @object .) . "=" .
   (call_expression (prefix_expression "." (simple_identifier) @name) (call_suffix . (value_arguments) @arguments .) @call))
 (call_expression . [(array_literal . (_) @type .) (dictionary_literal (_) @type .)] (call_suffix) @builtin.Array)
-(call_expression . (_) @callee (call_suffix (value_arguments "(")? @arguments (lambda_literal)? @argument) @call)
+; In some places the grammar reads `f(a) { }` as a call of `f(a)`.
+(call_expression . (call_expression (call_suffix . (value_arguments) .) @call.quiet) (call_suffix . (lambda_literal)))
+(call_expression
+  . (call_expression . (_) @callee (call_suffix . (value_arguments) @arguments .))
+  (call_suffix . (lambda_literal) @argument) @call)
+(call_expression . (_) @callee (call_suffix . (value_arguments) @arguments . (lambda_literal) @argument) @call)
+(call_expression . (_) @callee (call_suffix . [(value_arguments) @arguments (lambda_literal) @argument]) @call)
 (constructor_expression constructed_type: (_) @callee (constructor_suffix (value_arguments)? @arguments)) @new
 (value_argument (value_argument_label)) @record
 (value_argument (value_argument_label) @pair @name value: (_) @value)
