@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from coldstart_py.graph.members import substitute
 from coldstart_py.languages import outline as o
+from coldstart_py.languages.implicit import LOCAL
 from coldstart_py.languages.outline import CALLABLE_KINDS, TYPE_KINDS, Expression
 from coldstart_py.languages.values import (
     CLASS,
@@ -43,17 +44,43 @@ class Search(NamedTuple):
 def seek(project: "Evaluator", file: File, expression: Expression, values: list[Value]) -> Value:
     implicit, types = values[expression[6]][2], values[expression[7]][2]
     receivers = [each for around in implicit for each in _receivers(project, around)]
-    search = Search(project, file, *expression[1:6], receivers, types)  # type: ignore[call-arg]
+    search = Search._make((project, file, *expression[1:6], receivers, types))
+    if receivers and receivers[0] is not None and receivers[0][1] == LOCAL:
+        held = receivers.pop(0)[2][0]
+        if held is None or _is_function(search, held):
+            return held
+        if operator := _invoked(search, held):
+            return operator
     if len(expression) > 8:
-        return _on_written(search, project.resolve(values[expression[8]]))
+        return _callee(search, _on_written(search, project.resolve(values[expression[8]])))
     if search.name == "this":
         return next(filter(None, receivers), None)
-    return _bare(search)
+    return _callee(search, _bare(search))
+
+
+def _callee(search: Search, value: Value) -> Value:
+    """Calling a property calls the `invoke` of what it holds."""
+    if search.want != o.CALLABLE or value is None or value[0] != FOUND or value[1][0].kind not in o.VARIABLE_KINDS:
+        return value
+    return _invoked(search, search.project.resolve(value)) or value
+
+
+def _invoked(search: Search, held: Value) -> Value:
+    is_ours = held is not None and _plain(held) is not None and _plain(held)[0] in (OBJECT, CLASS)
+    return (
+        _on(search._replace(name="invoke"), held, True)[0] if is_ours and search.file.rules.lambda_receivers else None
+    )
+
+
+def _is_function(search: Search, held: Value) -> bool:
+    if held[0] == OBJECT and held[1].kind == "type":
+        held = _aliased(search, held)
+    return held is None or held[0] in (SIGNATURE, FOUND)
 
 
 def possible_functions(project: "Evaluator", file: File, expression: Expression) -> list[Definition]:
     """The extension functions that a call may reach whose receiver is unknown."""
-    search = Search(project, file, *expression[1:6], (), ())  # type: ignore[call-arg]
+    search = Search._make((project, file, *expression[1:6], (), ()))
     return [each for level in _levels(search) for each in _takers(search, level, 1) if each.kind == "function"]
 
 
@@ -82,7 +109,12 @@ def _on_written(search: Search, receiver: Value) -> Value:
     value, is_certain = _on(search, receiver, True)
     if value is not None or not is_certain:
         return value
-    return file.rules.library_member(receiver, name, search.types) or _unnamed(search, _member(search, receiver))
+    if known := file.rules.library_member(receiver, name, search.types):
+        return known
+    may_be_narrowed = file.rules.lambda_receivers and plain is not None and plain[0] == OBJECT
+    if may_be_narrowed and name not in file.rules.library_methods and not project.foreign_bases(plain):
+        return None  # a smart cast that we missed
+    return _unnamed(search, _member(search, receiver))
 
 
 def _member(search: Search, receiver: Value) -> Value:
@@ -94,10 +126,13 @@ def _unnamed(search: Search, value: Value) -> Value:
     rules, name = search.file.rules, search.name
     if value is None or value[:2] != (LIBRARY, name):
         return value
-    if name in rules.keeping_methods or name in rules.pair_methods:
+    if value[2] and (name in rules.keeping_methods or name in rules.pair_methods):
         return value if search.want == o.CALLABLE else search.project.call(search.file, value, ())
     is_known = name in rules.element_methods or name in rules.opaque_functions or name in rules.identity_functions
-    return value if is_known else (LIBRARY, "", value[2])
+    if is_known:
+        return value
+    holds_ours = any(each is None or each[0] != LIBRARY for each in value[2])
+    return None if holds_ours and search.want != o.CALLABLE else (LIBRARY, "", value[2])
 
 
 def _bare(search: Search) -> Value:
@@ -134,7 +169,10 @@ def _on(search: Search, receiver: Value, extended: bool) -> tuple[Value, bool]:
     project, file, name = search[:3]
     plain = _plain(receiver)
     if plain is not None and plain[0] in (OBJECT, CLASS):
-        for member in _members(search, plain):
+        members = list(_members(search, plain))
+        if search.want == o.CALLABLE:  # a function of any ancestor comes before a variable
+            members.sort(key=lambda member: not any(each.kind in CALLABLE_KINDS for each in member[1]))
+        for member in members:
             if fitting := _takers(search, member[1], 0) or _statics(search, member[1]):
                 return _typed(search, (FOUND, _as_called(search, fitting, 0), *member[2:])), True
         if search.want != o.CALLABLE and (value := file.rules.accessor(project, plain, name)):
@@ -175,7 +213,7 @@ def _accepts(search: Search, definition: Definition, skipped: int) -> bool:
 
 def _takers(search: Search, candidates: Sequence[Definition], skipped: int) -> list[Definition]:
     """Those that fit the use: extensions if the receiver is `skipped` among the parameters, else the others."""
-    candidates = [each for each in candidates if _is_extension(each) == bool(skipped)]
+    candidates = [each for each in candidates if _is_extension(each) == bool(skipped) and not each.flags & o.QUIET]
     others = [each for each in candidates if each.kind not in CALLABLE_KINDS or each.flags & o.GETTER]
     if search.want != o.CALLABLE:
         return others
@@ -185,17 +223,19 @@ def _takers(search: Search, candidates: Sequence[Definition], skipped: int) -> l
 
 
 def _is_invocable(search: Search, variable: Definition) -> bool:
+    rules = variable.file.rules
+    if not search.file.rules.lambda_receivers or rules.separate_calls:
+        return not rules.separate_calls
     held = search.project.declared(variable)
-    if variable.file.rules.strict_arity and variable.file.rules.separate_calls:
-        return False
-    return held is None or held[0] != LIBRARY or held[1] not in search.file.rules.supertypes
+    return held is not None and (_is_function(search, held) or _invoked(search, held) is not None)
 
 
 def _statics(search: Search, candidates: Sequence[Definition]) -> list[Definition]:
     """Where extensions are static methods, they may be called as such."""
     if search.file.rules.lambda_receivers:
         return []
-    return [each for each in candidates if search.want != o.CALLABLE or _accepts(search, each, 0)]
+    static = [each for each in candidates if not each.flags & o.QUIET]
+    return [each for each in static if search.want != o.CALLABLE or _accepts(search, each, 0)]
 
 
 def _extension(search: Search, receiver: Value) -> tuple[Value, bool]:

@@ -22,6 +22,7 @@ _NAME, _TYPE_NAME, _SELF, _SUPER, _NULL, _BUILTIN = range(6)
 _STRING = re.compile(r'"(?:[^"\\\n]|\\.)*"')
 _PLAIN_CALL = re.compile(r"(?<![\w.>#:])([A-Za-z_]\w*)[ \t]*\(")
 _TYPE_ARGUMENTS = re.compile(r"<[^<>]*>")
+_PLACE = ~o.WANT
 _NAMING = frozenset((o.NAME, o.MEMBER, o.IMPORT, o.LOCAL_TYPE))
 _PARTS = ((o.ELEMENT, "element"), (o.INDEX, "index"), (o.ENTER, "enter"))
 
@@ -50,12 +51,14 @@ class Expressions:
         self.done: dict[int, int] = {}
         self.receivers: dict[Scope, tuple[int, ...]] = {}
         self.depth = 0
+        self.raw, self.is_ascii = self.matches.raw, self.matches.raw.isascii()
         self._builders: dict[str, Callable[[Match, Scope, int], int]] = {
             "call": self._call, "new": self._call, "member": self._member, "same": self._same, "cast": self._cast,
             "typeof": self._typeof, "index": self._part, "await": self._part, "either": self._either,
             "apply": self._apply, "builtin": self._builtin, "signature": self._signature, "record": self._record,
             "function": self._function, "import": self._import, "quoted": self._quoted, "self": self._self,
             "super": self._self, "identifier": self._identifier, "unpack": self._unpack, "pair": self._same,
+            "expected": lambda match, scope, _: self._expected(match[2]["value"][0], scope),
         }  # fmt: skip
 
     def add(self, expression: Expression) -> int:
@@ -66,32 +69,38 @@ class Expressions:
         return index
 
     def of(self, node: Node, scope: Scope, want: int = VALUE) -> int:
-        key = node.id
-        if key in self.done:
-            return self.done[key]
+        key, done = node.id, self.done
+        if key in done:
+            return done[key]
         if key in self.forms:
-            if self.depth > MAX_DEPTH:
+            depth = self.depth
+            if depth > MAX_DEPTH:
                 return NOTHING
             form = self.forms[key]
-            self.done[key] = NOTHING
-            self.depth += 1
-            index = self._builders[form[1][1]](form, scope, want)
-            self.depth -= 1
-        else:
-            leaf = self.leaves.get(node.kind_id)
-            if leaf in (_NAME, _TYPE_NAME):
-                index = self.name(self.matches.text(node), node, scope, TYPE | want & ~o.WANT if leaf else want)
-            elif leaf is None:
-                return NOTHING
-            elif isinstance(leaf, str):
-                return self.add((o.BUILTIN, leaf))
-            elif leaf == _BUILTIN:
-                text = self.matches.text(node)
-                return NOTHING if text in self.rules.untyped_words else self.add((o.BUILTIN, text))
-            else:
-                return NULL if leaf == _NULL else self._receiver(o.SELF if leaf == _SELF else o.SUPER, scope)
-        self.done[key] = index
+            done[key], self.depth = NOTHING, depth + 1
+            index = done[key] = self._builders[form[1][1]](form, scope, want)
+            self.depth = depth
+            return index
+        leaf = self.leaves.get(node.kind_id)
+        if leaf is None:
+            return NOTHING
+        if isinstance(leaf, str):
+            return self.add((o.BUILTIN, leaf))
+        if leaf > _TYPE_NAME:
+            return self._word(leaf, node, scope)
+        text = self.raw[node.start_byte : node.end_byte] if self.is_ascii else self.matches.text(node)
+        index = done[key] = self.name(text, node, scope, TYPE | want & _PLACE if leaf else want)
         return index
+
+    def _word(self, leaf: int, node: Node, scope: Scope) -> int:
+        if leaf == _BUILTIN:
+            text = self.matches.text(node)
+            return NOTHING if text in self.rules.untyped_words else self.add((o.BUILTIN, text))
+        if leaf == _SELF and o.THIS in scope.bound and not self.rules.has_extensions:
+            holder = scope.holder(o.THIS)  # a function with a `this` of its own
+            if holder is not None and holder.chain == scope.chain:
+                return self.bound(holder.names[o.THIS][-1])
+        return NULL if leaf == _NULL else self._receiver(o.SELF if leaf == _SELF else o.SUPER, scope)
 
     def typed(self, node: Node, scope: Scope, place: int = 0) -> int:
         """A value of the type that this node names."""
@@ -114,23 +123,25 @@ class Expressions:
         bindings = scope.bindings(text, node.start_byte, rules.hoists) if may_be_local else None
         if bindings and wanted == TYPE and not rules.dynamic:
             bindings = [each for each in bindings if each.flags & o.HOISTED]
-        if bindings and rules.lambda_receivers:
-            bindings = self._shadowing(text, bindings, wanted)
         if bindings:
-            for binding in bindings[:4]:
-                index = self.bound(binding)
-                if index > NULL or (index == NOTHING and binding.value is not None):
-                    return index
-            return NOTHING
+            if rules.lambda_receivers and (call or text == o.THIS):
+                # A variable hides a function only if it can be called, and a lambda may have a nearer `this`.
+                held = self.bound(bindings[0]) if call else None
+                return held if held == NOTHING else sought(self, text, scope, call, variable=held)
+            known = bindings[0].expression
+            return known if known is not None and known > NULL else self._local(bindings)
         if rules.has_extensions and (call or (rules.lambda_receivers and wanted == VALUE)):
             return self._used(sought(self, text, scope, call), node, scope, wanted)
-        return self._used(self.add((o.NAME, text, scope.chain, want | scope.place)), node, scope, wanted)
+        index = self.add((o.NAME, text, scope.chain, want | scope.place))
+        return index if wanted == CALLABLE else self._used(index, node, scope, wanted)
 
-    def _shadowing(self, text: str, bindings: list[Binding], wanted: int) -> list[Binding]:
-        """A variable hides a function only if it may hold one, and a lambda may have a nearer `this`."""
-        if wanted == CALLABLE:
-            return [each for each in bindings if self.table[self.bound(each)][0] in (o.FUNCTION, o.UNKNOWN)]
-        return [] if text == o.THIS else bindings
+    def _local(self, bindings: list[Binding]) -> int:
+        """The value of the likeliest binding that isn't null."""
+        for binding in bindings[:4]:
+            index = self.bound(binding)
+            if index > NULL or (index == NOTHING and binding.value is not None):
+                return index
+        return NOTHING
 
     def _used(self, index: int, node: Node, scope: Scope, wanted: int) -> int:
         if wanted != CALLABLE:
@@ -153,8 +164,10 @@ class Expressions:
 
     def _held(self, binding: Binding) -> int:
         scope, flags = binding.scope, binding.flags
-        index = self.typed(binding.type, scope) if binding.type is not None else NOTHING
-        if flags & o.VARIABLE and flags & o.HOISTED:
+        is_variable = flags & o.VARIABLE and flags & o.HOISTED
+        place = o.IN_BASE if is_variable and scope.body is scope else 0  # the bases may mention it
+        index = self.typed(binding.type, scope, place) if binding.type is not None else NOTHING
+        if is_variable:
             return self.add((o.TYPE_VARIABLE, binding.steps[0], index))
         if flags & o.REST:
             return self.add((o.BUILTIN, "[]", index))
@@ -184,7 +197,7 @@ class Expressions:
         if binding := self.declarer.expected.get(node.id):
             return self.typed(binding.type, binding.scope) if binding.type else NOTHING
         declared = scope.declaration
-        if hops > 6 or (declared is not None and declared.node == node) or (parent := node.parent) is None:
+        if hops > 6 or (declared is not None and declared.node == node and not declared.local) or (parent := node.parent) is None:
             return NOTHING
         if scope.function is scope and scope.node == node:
             scope = scope.parent or scope
@@ -196,13 +209,25 @@ class Expressions:
             return outer and self.add((o.CALL, outer))
         form = self.forms.get(parent.id)
         role = form[1].role if form else ""
+        if self.rules.labelled and (by_label := self._expected_by_label(parent, role, scope)):
+            return by_label
         if role in ("same", "either"):
             return self._expected(parent, scope, hops + 1)
+        if role == "builtin" and (outer := self._expected(parent, scope, hops + 1)):
+            return self.add((o.PART, "index", outer))
         if role == "record" or (role == "pair" and parent.parent is not None):
             pair = form if role == "pair" else self.forms.get(node.id)
             outer = self._expected(parent if role == "record" else parent.parent or parent, scope, hops + 1)
             return outer and pair is not None and self.add((o.MEMBER, self.matches.part(pair, "name"), o.ANY, outer))
         return self._expected_argument(node, parent, scope)
+
+    def _expected_by_label(self, argument: Node, role: str, scope: Scope) -> int:
+        around = argument.parent and argument.parent.parent
+        call = self.forms.get(around.id) if around is not None and role in ("same", "record") else None
+        if call is None or call[1].role not in ("call", "new") or argument not in self._arguments(call):
+            return NOTHING
+        label = self.matches.text(argument.named_children[0]) if role == "record" else ""
+        return self.add((o.ARGUMENT, label, 0, self._callee(call, scope)))
 
     def _expected_argument(self, node: Node, parent: Node, scope: Scope) -> int:
         outer = parent.parent
@@ -226,8 +251,10 @@ class Expressions:
     def _arguments(self, call: Match) -> list[Node]:
         captures = call[2]
         nodes = captures["arguments"][0].named_children if "arguments" in captures else []
-        if nodes:
-            nodes = [node for node in nodes if not node.is_extra]
+        for node in nodes:
+            if node.is_extra:
+                nodes = [each for each in nodes if not each.is_extra]
+                break
         return nodes + captures["argument"] if "argument" in captures else nodes
 
     def _callee(self, call: Match, scope: Scope) -> int:
@@ -237,7 +264,7 @@ class Expressions:
         if "name" not in captures:
             return self._receiver(o.SUPER, scope) if pattern.settings.get("callee") == "super" else NOTHING
         name = captures["name"][0]
-        text = self.matches.text(name)
+        text = self.raw[name.start_byte : name.end_byte] if self.is_ascii else self.matches.text(name)
         if pattern.settings:
             text = text.removeprefix(pattern.settings.get("prefix") or "") + (pattern.settings.get("suffix") or "")
         if "object" not in captures:
@@ -250,19 +277,20 @@ class Expressions:
     def _call(self, call: Match, scope: Scope, want: int) -> int:
         node, pattern, captures = call
         callee = self._callee(call, scope)
-        arguments = [self.of(argument, scope) for argument in self._arguments(call)[:MAX_OPERANDS]]
+        expression: Expression = (o.CALL if pattern[1] == "call" else o.NEW, callee)
+        for argument in self._arguments(call)[:MAX_OPERANDS]:
+            expression += (self.of(argument, scope),)
         if not callee:
             return NOTHING
-        if pattern.flags & o.REST:
-            arguments = [NOTHING] * o.ANY_ARGUMENTS
-        index = self.add((o.CALL if pattern[1] == "call" else o.NEW, callee, *arguments))
+        flags = pattern.flags
+        index = self.add(expression[:2] + (NOTHING,) * o.ANY_ARGUMENTS if flags & o.REST else expression)
         if "name" in captures:
             row = captures["name"][0].start_point[0]
         elif "callee" in captures and self.table[callee][0] == o.MEMBER:
             row = captures["callee"][0].end_point[0]
         else:
             row = node.start_point[0]
-        if not pattern.flags & o.QUIET:
+        if not flags & o.QUIET:
             self.calls.append((index, row, scope.inside))
         return index
 
@@ -314,7 +342,20 @@ class Expressions:
         return self.of(match[2]["value"][0], scope, want) if "value" in match[2] else NOTHING
 
     def _cast(self, match: Match, scope: Scope, want: int) -> int:
+        if match[1].flags & o.HIDDEN:
+            return self._anonymous(match)
         return self.typed(match[2]["type"][0], scope) or self._same(match, scope, VALUE)
+
+    def _anonymous(self, match: Match) -> int:
+        """An object of the class that this node declares. Outside a function, others know it by its base."""
+        node, _, captures = match
+        made = next((each for each in self.declarer.local_types.values() if each.node == node), None)
+        outer = made.scope.parent if made and made.scope else None
+        if made is None or outer is None:
+            return NOTHING
+        if outer.local or "type" not in captures:
+            return self.add((o.INSTANCE, self.add((o.LOCAL_TYPE, made.chain, made.name))))
+        return self.add((o.INSTANCE, self._path(self.matches.text(captures["type"][0]), node, outer, TYPE)))
 
     def _typeof(self, match: Match, scope: Scope, want: int) -> int:
         return self.add((o.EITHER, self._same(match, scope, VALUE)))

@@ -10,17 +10,24 @@ if TYPE_CHECKING:
     from coldstart_py.languages.expressions import Expressions
 
 MAX_RECEIVERS = 8
+LOCAL = "()"  # the built-in type that wraps a called variable's value, before the implicit receivers
 
 
-def sought(expressions: "Expressions", name: str, scope: Scope, call: Match | None, *receiver: int) -> int:
-    """A callee if there is a `call`, else a value."""
+def sought(
+    expressions: "Expressions", name: str, scope: Scope, call: Match | None, *receiver: int, variable: int | None = None
+) -> int:
+    """A callee if there is a `call`, else a value. `variable` is what a local of that name holds."""
     add, rules, chain = expressions.add, expressions.rules, scope.chain
     while not o.is_namespace(chain):
         chain = chain.rpartition("\n")[0]
     implicit = _receivers(expressions, scope)[:MAX_RECEIVERS] if rules.lambda_receivers or not receiver else ()
+    if variable is not None:
+        implicit = (add((o.BUILTIN, LOCAL, variable)), *implicit)
     want, arity, trailing, types = o.VALUE, -1, False, []
     if call is not None:
         _, pattern, captures = call
+        for access in captures.get("access", ()):  # `a.f` in `a.f()` is no value of its own
+            expressions.done[access.id] = 0
         want, trailing = o.CALLABLE, "argument" in captures
         arity = -1 if pattern.flags & o.REST else len(expressions._arguments(call))
         written = captures["types"][0].named_children if "types" in captures else ()

@@ -13,7 +13,7 @@
 (enum_declaration name: (_) @name body: (_)? @body) @define.enum
 (delegate_declaration name: (_) @name) @define.type
 (enum_member_declaration name: (_) @name) @define.constant.static.receiver
-(base_list [(identifier) (generic_name) (qualified_name) (alias_qualified_name)] @base)
+(base_list [(identifier) (generic_name) (qualified_name)] @base)
 (primary_constructor_base_type type: (_) @base)
 (method_declaration returns: (_) @type name: (_) @name body: (_)? @body) @define.method
 (constructor_declaration name: (_) @name body: (_)? @body) @define.method
@@ -32,7 +32,7 @@
 ; Variables
 [(block) (for_statement) (foreach_statement) (using_statement) (catch_clause) (switch_expression_arm) (query_expression)] @scope
 (lambda_expression body: (_) @value) @function
-[(anonymous_method_expression) (destructor_declaration)] @function
+[(anonymous_method_expression) (destructor_declaration) (local_function_statement)] @function
 (parameter type: (_) @type name: (_) @name "=") @parameter.optional
 (parameter type: (_)? @type name: (_) @name) @parameter
 (parameter_list type: (array_type type: (_) @type) name: (_) @name @parameter.rest)
@@ -44,6 +44,10 @@
 (foreach_statement type: (_) @type left: (_) @name right: (_) @value) @local.element
 (foreach_statement left: (declaration_expression (parenthesized_variable_designation) @name) right: (_) @value) @local.element
 (parenthesized_variable_designation) @unpack
+(invocation_expression
+  function: (member_access_expression expression: (_) @value name: (identifier) @_try)
+  arguments: (argument_list (argument (declaration_expression type: (implicit_type) name: (_) @name) @local.index) .)
+  (#any-of? @_try "TryGetValue" "TryDequeue" "TryPop" "TryPeek" "TryRemove"))
 [
   (declaration_expression type: (_) @type name: (_) @name)
   (declaration_pattern type: (_) @type name: (_) @name)
@@ -60,7 +64,7 @@
     (generic_name (identifier) @name (type_argument_list) @types)
     (member_access_expression
       expression: _ @object
-      name: [(identifier) @name (generic_name (identifier) @name (type_argument_list) @types)])
+      name: [(identifier) @name (generic_name (identifier) @name (type_argument_list) @types)]) @access
   ]
   arguments: (_) @arguments) @call
 (object_creation_expression type: (array_type) @type) @cast
@@ -78,8 +82,7 @@
 (member_access_expression expression: _ @object name: (identifier) @name) @member
 (member_access_expression expression: _ @object name: (generic_name (identifier) @name)) @member
 (qualified_name qualifier: (_) @object name: (identifier) @name) @member.type
-(qualified_name qualifier: (_) @object name: (generic_name (identifier) @name)) @member.type
-(alias_qualified_name) @identifier.type
+(qualified_name name: (generic_name (type_argument_list) @arguments)) @identifier.type.all
 (generic_name (identifier) @value (type_argument_list) @arguments) @apply
 (argument !name (_) @value .) @same
 [

@@ -21,7 +21,8 @@ from coldstart_py.languages.values import (
 )
 
 _EXTENSION = "csharp this:"  # offered, with a method's name, by the files that declare such an extension
-_USING = re.compile(r"(global\s+)?using\s+(?:(static)\s+|(?:unsafe\s+)?@?(\w+)\s*=\s*)?(?:global::)?([\w.]+)")
+_USING = re.compile(r"(global\s+)?using\s+(?:(static)\s+|(?:unsafe\s+)?@?(\w+)\s*=\s*)?([\w.]+)")
+_LATER_BRANCH = re.compile(r"#[ \t]*el(?:se|if)\b.*((?:\n(?![ \t]*#[ \t]*e).*)*)")
 _NULL_SAFE = re.compile(r"(?<=[\w)\]>!\s])\?(?=\.[^\W\d])")
 _NULL_SAFE_INDEX = re.compile(r"(?<=[\w)\]])\?(?=\[[^\],])")
 # Library methods that give an object of their last type argument, and those that give a sequence of them.
@@ -48,7 +49,7 @@ class CSharp(Rules):
         "file": o.PRIVATE, "static": o.STATIC, "const": o.CONSTANT | o.STATIC, "partial": o.OPEN,
     })  # fmt: skip
     namespaces = outer_namespaces = implicit_self = open_types = overloads = strict_arity = True
-    has_extensions = loops_over_pairs = True
+    has_extensions = loops_over_pairs = generics_apart = True
     calls_variables = False
     part_methods = fixed({"index": ("this",), "element": ("GetEnumerator",)})
     transparent_types = words("Nullable")
@@ -67,7 +68,7 @@ class CSharp(Rules):
         "Get Set Read Write Append Insert Replace Split Trim StartsWith EndsWith Dispose Close Open CopyTo Parse"
     )  # fmt: skip
     supertypes = fixed({
-        **dict.fromkeys(words("bool char int long short byte float double decimal Guid DateTime"), words("IComparable")),
+        **dict.fromkeys(words("bool char int long byte float double decimal Guid DateTime"), words("IComparable")),
         **dict.fromkeys(words("string String"), words("IEnumerable IComparable")),
         **dict.fromkeys(words("array [] List"), _SEQUENCE | words("IList IReadOnlyList")),
         **dict.fromkeys(words("IList ICollection IReadOnlyList IReadOnlyCollection Queue Stack"), _SEQUENCE),
@@ -78,6 +79,7 @@ class CSharp(Rules):
     })  # fmt: skip
 
     def source(self, path: str, text: str) -> str:
+        text = _LATER_BRANCH.sub(_as_code, text).replace("global::", "")
         # `a?.b` reaches what `a.b` does, and only the latter parses as a chain.
         text = _NULL_SAFE.sub(" ", text) if "?." in text else text
         return _NULL_SAFE_INDEX.sub(" ", text) if "?[" in text else text
@@ -93,7 +95,9 @@ class CSharp(Rules):
             declaration.flags |= o.EXPORTED
         if declaration.kind != "method":
             return
-        if node.type.endswith("operator_declaration"):
+        if declaration.header.endswith("."):  # implements an interface's member, and answers to no name itself
+            declaration.flags |= o.QUIET | o.EXPORTED
+        elif node.type.endswith("operator_declaration"):
             declaration.name = f"operator {declaration.name}"
             declaration.flags &= ~o.CONSTRUCTOR
         elif declaration.flags & o.STATIC and re.match(
@@ -127,8 +131,6 @@ class CSharp(Rules):
         return meanings[-1]
 
     def unbound(self, project: Project, file: File, chain: str, name: str, want: int) -> Value:
-        if "::" in name:
-            return project.qualified(file, name.rpartition("::")[2])
         for alias, source in project.remember(_global_usings, file) or ():
             if alias == name:
                 return source
@@ -143,9 +145,11 @@ class CSharp(Rules):
         return projects.reachable(project, file, paths)
 
     def choose(self, project: Project, file: File, definitions: Sequence[Definition]) -> Sequence[Definition]:
-        """Of a partial type's parts, the one in the file of its name stands for it."""
+        """`Result` comes before `Result<T>`. Of a partial type's parts, the one in the file of its name does."""
         chosen = super().choose(project, file, definitions)
-        return sorted(chosen, key=lambda each: not f"/{each.file.path}".endswith(f"/{each.name}.cs"))
+        return sorted(
+            chosen, key=lambda each: (len(each.type_parameters), not each.file.path.endswith(f"{each.name}.cs"))
+        )
 
     def functions(self, project: Project, file: File, chain: str, name: str) -> Iterable[Sequence[Definition]]:
         paths = project.offering(_EXTENSION + name)
@@ -166,6 +170,13 @@ class CSharp(Rules):
         if types and name in _MAKERS:
             return (SIGNATURE, None, (types[-1],))
         return (SIGNATURE, None, ((LIBRARY, "[]", tuple(types)),)) if types and name in _LISTERS else None
+
+
+def _as_code(branch: re.Match[str]) -> str:
+    """The grammar skips what follows `#else`. Whole statements and members can stand beside the first branch's."""
+    code = re.sub(r"//.*|#.*", "", branch[1]).strip()
+    is_whole = code.endswith((";", "}")) and all(code.count(a) == code.count(b) for a, b in ("{}", "()"))
+    return branch[1] if is_whole and not code.startswith((".", "=>", "{", ":", "?")) else branch[0]
 
 
 def _outward(file: File, chain: str) -> list[str]:

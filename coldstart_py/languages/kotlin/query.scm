@@ -34,6 +34,7 @@
 [(control_structure_body) (for_statement) (catch_block) (when_expression) (try_expression) (anonymous_initializer)] @scope
 (lambda_literal (statements (_) @value .)?) @function
 [(anonymous_function) (getter) (setter)] @function
+(statements (function_declaration) @function)
 (function_declaration receiver: (_) @type @parameter (#set! name "this"))
 (property_declaration receiver: (_) @type @parameter (#set! name "this"))
 (function_value_parameters
@@ -61,8 +62,11 @@
   condition: (check_expression . (simple_identifier) @name "!is" (_) @type)
   consequence: (control_structure_body (jump_expression))) @local.narrow
 (when_expression
-  (when_subject (simple_identifier) @name)
+  (when_subject . [(simple_identifier) @name (variable_declaration . (simple_identifier) @name)])
   (when_entry . (when_condition (type_test "is" (_) @type)) . (control_structure_body) @within) @local.narrow)
+(when_entry
+  . (when_condition (check_expression . (simple_identifier) @name "is" (_) @type))
+  . (control_structure_body) @within) @local.narrow
 
 ; Calls
 (call_expression
@@ -74,7 +78,7 @@
   (call_suffix (value_arguments . (value_argument) @object .) (annotated_lambda) @argument)
   (#eq? @name "with")) @call
 (call_expression
-  . [(simple_identifier) @name (navigation_expression . (_) @object (navigation_suffix (simple_identifier) @name))]
+  . [(simple_identifier) @name (navigation_expression . (_) @object (navigation_suffix (simple_identifier) @name)) @access]
   (call_suffix (type_arguments)? @types (value_arguments)? @arguments (annotated_lambda)? @argument)) @call
 (infix_expression . (_) @object . (simple_identifier) @name . (_) @argument .) @call
 (callable_reference (type_identifier)? @object (simple_identifier) @name) @call.rest
@@ -110,6 +114,7 @@
 (property_delegate
   (call_expression . (simple_identifier) @_lazy (call_suffix (annotated_lambda (lambda_literal (statements (_) @value .)))))
   (#eq? @_lazy "lazy")) @same
+(object_literal . (delegation_specifier [(user_type) @type (_ . (user_type) @type)])?) @cast.hidden
 (as_expression (_) @type .) @cast
 (indexing_expression . (_) @value) @index
 [(elvis_expression) (if_expression consequence: (_) @value alternative: (_) @value)] @either.all

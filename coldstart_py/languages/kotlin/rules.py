@@ -3,11 +3,14 @@
 import posixpath
 import re
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from coldstart_py.languages import outline as o
-from coldstart_py.languages.draft import Declaration, Import
+from coldstart_py.languages.draft import Declaration, Draft, Import
+from coldstart_py.languages.groovy.scripts import note_scripts, script_edges
 from coldstart_py.languages.java.rules import Java
 from coldstart_py.languages.kotlin.beans import getter_of, property_of
+from coldstart_py.languages.kotlin.mending import mended
 from coldstart_py.languages.rules import fixed, nearest, words
 from coldstart_py.languages.values import (
     FOUND,
@@ -15,6 +18,7 @@ from coldstart_py.languages.values import (
     OBJECT,
     SIGNATURE,
     Definition,
+    Edge,
     File,
     Project,
     Value,
@@ -22,8 +26,6 @@ from coldstart_py.languages.values import (
     namespace_named,
 )
 
-# The grammar takes an accessor for a part of its property only on the same line.
-_ACCESSOR = re.compile(r"^((?:(?!//).)*\bva[lr] (?:(?!//).)*)(\n[ \t]*)get\(\)", re.M)
 _JVM_NAME = re.compile(rb'@file:\s*JvmName\("(\w+)"')
 _COLLECTION = words("Iterable Collection")
 # Scope functions: whether the lambda gets the receiver as `this`, and whether the call gives the receiver back.
@@ -31,6 +33,7 @@ _SCOPE_FUNCTIONS = {
     "let": (False, False), "use": (False, False), "also": (False, True), "takeIf": (False, True),
     "takeUnless": (False, True), "run": (True, False), "with": (True, False), "apply": (True, True),
 }  # fmt: skip
+_ENTRY_VISITORS = words("forEach map mapNotNull flatMap filter any all mapKeys mapValues")
 _MAKERS = words("mock mockk spyk getBean inject get readValue decodeFromString assertIs")
 _LISTERS = words(
     "listOf mutableListOf arrayListOf emptyList setOf mutableSetOf hashSetOf emptySet filterIsInstance mapOf "
@@ -45,7 +48,6 @@ class Kotlin(Java):
         "string_literal": "String", "character_literal": "Char", "boolean_literal": "Boolean",
         "integer_literal": "Int", "hex_literal": "Int", "long_literal": "Long", "real_literal": "Double",
     })  # fmt: skip
-    untyped_words = words("dynamic")
     modifiers = fixed({"private": o.PRIVATE, "const": o.CONSTANT, "expect": o.PROTOTYPE})
     separate_calls = calls_variables = False
     has_extensions = lambda_receivers = loops_over_pairs = tolerant = True
@@ -62,9 +64,13 @@ class Kotlin(Java):
     identity_functions = Java.identity_functions | words("requireNotNull assertNotNull")
     opaque_functions = words(
         "map mapNotNull mapIndexed flatMap fold reduce associate associateBy associateWith groupBy zip to runBlocking "
-        "withContext async runCatching synchronized withLock buildList lazy"
+        "withContext async runCatching synchronized withLock buildList lazy getBean mock readValue"
     )
-    library_methods = element_methods | keeping_methods | words("add put set contains equals toString close invoke")
+    library_methods = (
+        element_methods
+        | keeping_methods
+        | words("add put set contains equals toString hashCode close invoke to name ordinal")
+    )
     supertypes = fixed({
         **dict.fromkeys(words("Int Long Short Byte Float Double"), words("Number Comparable")),
         **dict.fromkeys(words("Boolean Char"), words("Comparable")),
@@ -76,16 +82,21 @@ class Kotlin(Java):
     })  # fmt: skip
 
     def source(self, path: str, text: str) -> str:
-        return _ACCESSOR.sub(r"\1 get(\2)", text) if "get()" in text else text
+        return mended(text)
 
     def declare(self, declaration: Declaration) -> None:
-        node = declaration.node
+        node, declaration.name = declaration.node, declaration.name.strip("`")
         declaration.flags |= o.EXPORTED * (not declaration.flags & o.PRIVATE)
+        if declaration.local and declaration.kind == "function" and node.parent and node.parent.type == "class_body":
+            declaration.kind = "method"
         if node.type == "identifier":
             declaration.name = _facade(declaration)
         elif receiver := node.child_by_field_name("receiver"):
             declaration.flags |= o.RECEIVER
-            declaration.signature += f" on {(receiver.text or b'').decode('utf-8', 'replace')[:60]}"
+            extended = "this: " + " ".join((receiver.text or b"")[:60].decode("utf-8", "replace").split())
+            rest = declaration.signature
+            joined = f"({extended}{'' if rest.startswith('()') else ', '}{rest[1:]}"
+            declaration.signature = joined if rest.startswith("(") else f"({extended}){rest}"
         elif node.type == "secondary_constructor":
             declaration.name = declaration.owner or declaration.name
 
@@ -96,6 +107,13 @@ class Kotlin(Java):
         elif not written.text.partition("\n")[0].partition("/")[0].rstrip("; ").endswith("*"):
             module, _, name = path.rpartition(".")
             yield written._replace(module=module, name=name, alias=written.alias or name)
+
+    def finish(self, draft: Draft) -> None:
+        if draft.path.endswith(".gradle.kts"):
+            note_scripts(draft)
+
+    def edges(self, project: Project, file: File, extra: Any) -> Iterable[Edge]:
+        return script_edges(project, file, extra)
 
     def visible(self, project: Project, file: File, name: str, paths: Sequence[str]) -> Sequence[str]:
         return paths
@@ -122,6 +140,8 @@ class Kotlin(Java):
             as_this, keeps = _SCOPE_FUNCTIONS[name]
             given = (LIBRARY, o.THIS, (receiver,)) if as_this else receiver
             return (SIGNATURE, None, (receiver if keeps else None, (SIGNATURE, None, (None, given))))
+        if receiver is not None and receiver[0] == LIBRARY and receiver[2] and (known := _of_container(receiver, name)):
+            return known
         if name == "copy" and receiver is not None and receiver[0] == OBJECT:
             return (SIGNATURE, None, (receiver,))
         if types and name in _MAKERS:
@@ -141,6 +161,20 @@ class Kotlin(Java):
             return property_of(project, receiver, name)
         shared = _found(project.member(owner.file, namespace_named(owner.file.namespace), name, o.ANY))
         return found([each for each in shared if each.file is owner.file] or shared)
+
+
+def _of_container(container: Value, name: str) -> Value:
+    held = container[2]
+    if name.endswith("Indexed"):
+        return (SIGNATURE, None, (None, (SIGNATURE, None, (None, (LIBRARY, "Int", ()), held[-1]))))
+    if len(held) != 2:
+        return None
+    if name in ("first", "key", "second"):
+        return held[name == "second"]
+    if name == "keys":
+        return (LIBRARY, "[]", held[:1])
+    visitor = (SIGNATURE, None, (None, (LIBRARY, "tuple", held), held[1]))
+    return (SIGNATURE, None, (container if name == "filter" else None, visitor)) if name in _ENTRY_VISITORS else None
 
 
 def _found(value: Value) -> Sequence[Definition]:

@@ -2,20 +2,26 @@
 
 import re
 
+_COPIED = "|never"  # marks a type that is no part of the signature
 ARRAY_OF = "&array"  # PHP has no `Foo[]`, so an intersection that no real program has stands for it
 _DOCUMENTED = re.compile(r"(/\*\*(?:[^*]|\*(?!/))*+\*/)(\s*+(?:#\[.*\]\s*+)*+(?:[^;{/]|/(?!\*)){0,1200}+)")
 _TYPE = r"((?:[^\s<*]|<[^\n$]*>)+)"
 _TAG = re.compile(rf"@(var|param|return)[ \t]+{_TYPE}(?:[ \t]+(\$\w+))?")
 _LIST = re.compile(r"([\w\\]+)\[\]|[\w\\-]+<(?:[^<>]*, ?)?([\w\\]+)>")
 _CLASS = re.compile(r"(?:\\?\w+\\)*\\?[A-Z]\w+|static|self")
-_VAGUE = r"(?:\??(?:array|iterable|mixed|object)\s+)?"
+_ARRAY = r"(?:\??(?:array|iterable)\s+)?"
 _FUNCTION = re.compile(r"\s*(?:#\[.*\]\s*)*(?:\w+\s+)*function\b")
-_RESULT = re.compile(r"\)(?:\s*:\s*\??(?:array|iterable|mixed|object))?(?=\s*$)")
-_PROPERTY = re.compile(rf"^(\s*(?:#\[.*\]\s*)*(?:(?:public|protected|private|static|readonly|var)\s+)+){_VAGUE}(?=\$)")
+_RESULT = re.compile(r"\)(?:\s*:\s*\??(?:array|iterable))?(?=\s*$)")
+_PROPERTY = re.compile(rf"^(\s*(?:#\[.*\]\s*)*(?:(?:public|protected|private|static|readonly|var)\s+)+){_ARRAY}(?=\$)")
 
 
 def with_documented_types(text: str) -> str:
     return _DOCUMENTED.sub(_typed, text) if "/**" in text else text
+
+
+def as_written(signature: str) -> str:
+    """Without the copied types, except those that say what an array holds."""
+    return re.sub(r"(?:: )?[\w\\|]+\|never\b ?", "", signature).replace(ARRAY_OF, "[]")
 
 
 def _typed(documented: re.Match[str]) -> str:
@@ -45,13 +51,10 @@ def _is_container(written: str) -> bool:
 def _with_type(code: str, tag: str, type_: str, variable: str) -> str:
     name = re.escape(variable) + r"\b" if variable else r"\$\w+"
     if _FUNCTION.match(code):
+        marked = type_ if ARRAY_OF in type_ else type_ + _COPIED
         if tag == "return":
-            return _RESULT.sub(lambda _: f"): {type_}", code, count=1)
-        return (
-            re.sub(rf"([(,]\s*){_VAGUE}(?={name})", lambda at: f"{at[1]}{type_} ", code, count=bool(variable))
-            if variable
-            else code
-        )
+            return _RESULT.sub(lambda _: f"): {marked}", code, count=1)
+        return re.sub(rf"([(,]\s*){_ARRAY}(?={name})", lambda at: f"{at[1]}{marked} ", code) if variable else code
     if tag != "var":
         return code
     if _PROPERTY.match(code):

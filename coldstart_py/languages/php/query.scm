@@ -1,7 +1,7 @@
 (comment) @comment
 (namespace_definition name: (_) @name !body) @package
 (namespace_definition name: (_) @name body: (_)) @namespace
-(namespace_use_declaration (namespace_use_clause [(qualified_name) (name)] @name . alias: (_)? @alias) @import)
+(namespace_use_declaration (namespace_use_clause . [(qualified_name) (name)] @name alias: (_)? @alias) @import)
 (namespace_use_declaration
   (namespace_name) @module
   (namespace_use_group (namespace_use_clause . [(qualified_name) (name)] @name alias: (_)? @alias) @import))
@@ -17,7 +17,7 @@
 (base_clause [(name) (qualified_name)] @base)
 (class_interface_clause [(name) (qualified_name)] @base)
 (use_declaration [(name) (qualified_name)] @base.mixin)
-(use_instead_of_clause (class_constant_access_expression . (_) @base.mixin.quiet))
+(use_instead_of_clause [(name) (qualified_name)] @base.quiet)
 (function_definition name: (_) @name return_type: (_)? @type body: (_) @body) @define.function
 (method_declaration name: (_) @name return_type: (_)? @type body: (_)? @body) @define.method
 (const_declaration (const_element . (name) @name)) @define.constant
@@ -49,12 +49,14 @@
   left: (binary_expression left: (variable_name) @name operator: "instanceof" right: (_) @type)
   operator: "&&"
   right: (_) @within) @local.narrow
+(class_declaration (base_clause (_) @type) @parameter (#set! name "parent"))
+(anonymous_class (base_clause (_) @type) @parameter (#set! name "parent"))
 (list_literal) @unpack
 (variable_name) @identifier
 (return_statement (_) @return)
 
 ; Calls
-(scoped_call_expression scope: (relative_scope "parent") @callee name: (name) @_name (#eq? @_name "__construct")) @call
+(scoped_call_expression scope: (relative_scope "parent") @callee name: (name) @_name (#eq? @_name "__construct")) @new
 (function_call_expression function: (_) @callee arguments: (_) @arguments) @call
 [
   (member_call_expression object: (_) @object name: (name) @name arguments: (_) @arguments)
@@ -62,6 +64,9 @@
   (scoped_call_expression scope: (_) @object name: (name) @name arguments: (_) @arguments)
 ] @call
 (object_creation_expression . [(name) (qualified_name) (relative_name) (variable_name)] @callee (arguments)? @arguments) @new
+(array_creation_expression
+  . (array_element_initializer . [(variable_name) (class_constant_access_expression)] @object .)
+  . (array_element_initializer . (string (string_content) @name) .) .) @call
 (attribute . (_) @callee) @new
 
 ; Expressions and types
@@ -72,7 +77,6 @@
 ] @member
 (class_constant_access_expression . (_) @type (name) @_name . (#eq? @_name "class")) @cast
 (class_constant_access_expression . (_) @object (name) @name .) @member
-(relative_scope "parent") @super
 [(relative_scope) (qualified_name) (relative_name)] @identifier
 (intersection_type . (_) @type . (primitive_type) .) @builtin.array
 [
@@ -80,10 +84,11 @@
   (parenthesized_expression (_) @value)
   (clone_expression (_) @value)
   (assignment_expression right: (_) @value)
-  (object_creation_expression (anonymous_class (base_clause (_) @value)))
+  (object_creation_expression (anonymous_class) @value)
   (named_type (_) @value)
   (optional_type (_) @value)
 ] @same
+(anonymous_class [(base_clause . (_) @type) (class_interface_clause . (_) @type)]?) @cast.hidden
 [(union_type) (intersection_type) (type_list)] @either.all
 (binary_expression left: (_) @value operator: "??" right: (_) @value) @either
 (conditional_expression body: (_) @value alternative: (_) @value) @either

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from coldstart_py.languages import outline as o
 from coldstart_py.languages.draft import Declaration, Draft, Import
-from coldstart_py.languages.php.docblocks import ARRAY_OF, with_documented_types
+from coldstart_py.languages.php.docblocks import as_written, with_documented_types
 from coldstart_py.languages.rules import Rules, fixed, folders_above, join, nearest, words
 from coldstart_py.languages.values import FOUND, Definition, File, Project, Value, library, module_at, namespace_named
 
@@ -24,7 +24,7 @@ class Php(Rules):
     builtin_types = words("primitive_type")
     literals = fixed({"string": "string", "encapsed_string": "string", "integer": "int", "boolean": "bool"})
     self_words = words("$this self static")
-    untyped_words = words("mixed object callable null")
+    untyped_words = words("mixed object callable null never")
     modifiers = fixed({"private": o.PRIVATE, "static": o.STATIC})
     constructors = words("__construct")
     namespaces = separate_calls = dynamic = True
@@ -59,7 +59,7 @@ class Php(Rules):
 
     def declare(self, declaration: Declaration) -> None:
         super().declare(declaration)
-        declaration.signature = declaration.signature.replace(ARRAY_OF, "[]")
+        declaration.signature = as_written(declaration.signature)
         if declaration.name != "__construct":
             declaration.flags &= ~o.CONSTRUCTOR
 
@@ -123,10 +123,10 @@ def _dotted(name: str) -> str:
 
 def _with_braces(text: str) -> str:
     """Where a file has several `namespace X;` statements, makes each a block."""
-    first, *others = [*_NAMESPACE.finditer(text)] or [None]
-    if first is None or not others:
+    starts = [each.start() for each in _NAMESPACE.finditer(text)]
+    if len(starts) < 2:
         return text
-    return _NAMESPACE.sub(lambda each: "} " * (each.start() > first.start()) + each[0][:-1] + " {", text) + "\n}"
+    return _NAMESPACE.sub(lambda each: "} " * (each.start() > starts[0]) + each[0][:-1] + " {", text) + "\n}"
 
 
 RULES = Php()

@@ -1,0 +1,315 @@
+"""C#: usings, partial types, extension methods and receivers."""
+
+from linked import check
+
+OVENS = {
+    "Gas.cs": "namespace Bakery.Gas; public class Oven { public void Heat() {} public static Oven Make() => null; }",
+    "Wood.cs": "namespace Bakery.Wood; public class Oven { public void Heat() {} public static Oven Make() => null; }",
+}
+GAS, WOOD = "Gas.cs::Oven.Heat", "Wood.cs::Oven.Heat"
+
+
+def heats_with_gas(*statements, members=""):
+    """Each statement stands on a line of its own, and must call the right namesake."""
+    text = (
+        "using Bakery.Gas; class Use { " + members + " async void Run(object o) {\n" + "\n".join(statements) + "\n} }"
+    )
+    lines = range(2, len(statements) + 2)
+    check(
+        OVENS | {"Use.cs": text},
+        calls=[f"Use.cs:{line} -> {GAS}" for line in lines],
+        no_calls=[f"Use.cs -> {WOOD}"],
+        no_problems=["Use.cs"],
+    )
+
+
+def test_symbols_of_every_form():
+    text = """
+        namespace A { namespace B.C {
+          [Serializable]
+          public record Loaf(int Grams);
+          public struct Tin { const int Most = 3, Least = 1; public event Action Full; int this[int i] => i; }
+          public enum Crust { Soft }
+          public delegate void Rise(int by);
+          interface IBake { void Bake(); }
+          class Baker : IBake {
+            public Baker(int age) { int Inner() => 1; var local = 2; }
+            void IBake.Bake() {}
+            public static Baker operator +(Baker a, Baker b) => a;
+            public T Pick<T>(T one) => one;
+            class Apron {}
+          }
+        } }
+    """
+    names = ["Loaf:3", "Loaf.Grams property", "Tin.Most constant", "Tin.Least", "Tin.Full", "Tin.this", "Crust enum"]
+    names += ["Crust.Soft", "Rise type", "IBake interface", "Baker.Baker", "Baker.operator +", "Baker.Apron"]
+    check(
+        {"a.cs": text},
+        symbols=[f"a.cs::{name}" for name in names],
+        no_symbols=["a.cs::Baker.Inner", "a.cs::Baker.local", "a.cs::A"],
+        signatures=["a.cs::Baker.Pick<T>(T one) -> T"],
+        exported=["a.cs::IBake.Bake", "a.cs::Baker.Pick", "a.cs::Loaf.Grams"],
+        no_exported=["a.cs::Tin.Most", "a.cs::Baker.Apron"],
+    )
+
+
+def test_receivers_of_variables_and_patterns():
+    heats_with_gas(
+        "var a = new Oven(); a.Heat();",
+        "Oven b = new(); b?.Heat();",
+        "if (o is Oven c) c.Heat();",
+        "(o as Oven)!.Heat();",
+        "((Oven)o).Heat();",
+        "Try(out Oven d); d.Heat();",
+        "using (var e = Oven.Make()) e.Heat();",
+        "switch (o) { case Oven f: f.Heat(); break; }",
+        "var (g, n) = Pair(); g.Heat();",
+        "(Spare ?? Oven.Make()).Heat();",
+        "global::Bakery.Gas.Oven.Make().Heat();",
+        "Bakery.Gas.Oven.Make().Heat();",
+        "Oven Local() => null; Local().Heat();",
+        "this.Spare.Heat();",
+        "Oven.Heat();",
+        members="(Oven, int) Pair() => default; Oven? Spare { get; } Oven Oven { get; }",
+    )
+
+
+def test_receivers_from_collections_tasks_and_generics():
+    heats_with_gas(
+        "foreach (var a in all) a.Heat();",
+        "all[0].Heat();",
+        "all.Where(b => true).First().Heat();",
+        "all.ForEach(c => c.Heat());",
+        "(await Later().ConfigureAwait(false)).Heat();",
+        'named["a"].Heat();',
+        "foreach (var d in named.Values) d.Heat();",
+        "foreach (var e in named) e.Value.Heat();",
+        "Get<Oven>().Heat();",
+        "services.GetRequiredService<Oven>().Heat();",
+        "With(f => f.Heat());",
+        "var q = from g in all select g.Heat();",
+        'named.TryGetValue("a", out var h); h.Heat();',
+        members="List<Oven> all; Dictionary<string, Oven> named; IServiceProvider services; Task<Oven> Later() => null;"
+        " T Get<T>() => default; void With(Action<Oven> use) {}",
+    )
+
+
+def test_static_usings_aliases_and_relative_usings():
+    check(
+        OVENS
+        | {
+            "a.cs": "using static Bakery.Gas.Oven; class A { void M() { Make(); } }",
+            "b.cs": "using G = Bakery.Gas; using Bakery.Wood; class B { void M() { G.Oven.Make(); } }",
+            "c.cs": "namespace Bakery { using Gas; class C { void M() { Oven.Make(); } } }",
+            "d.cs": "using Bakery.Wood; namespace Bakery.Gas.Deep; class D { void M() { Oven.Make(); } }",
+            "e.cs": "using System.IO; using Bakery; class E { void M() { Oven.Make(); } }",
+        },
+        calls=[f"{name}.cs -> Gas.cs::Oven.Make" for name in "abcd"],
+        no_imports=[f"{name}.cs -> Wood.cs" for name in "abcde"] + ["e.cs -> Gas.cs"],
+        external=["e.cs -> System.IO"],
+        no_external=["b.cs -> Bakery.Wood", "e.cs -> Bakery"],
+    )
+
+
+def test_global_usings_hold_in_their_own_project():
+    use = "class Use { void M() { Oven.Make(); } }"
+    check(
+        OVENS
+        | {
+            "a/A.csproj": "<Project/>",
+            "a/Usings.cs": "global using Bakery.Gas;\nglobal using Kiln = Bakery.Wood.Oven;",
+            "a/deep/Use.cs": use,
+            "a/Kilns.cs": "class Kilns { void M(Kiln k) { k.Heat(); } }",
+            "b/B.csproj": '<Project><ItemGroup><Using Include="Bakery.Wood" /></ItemGroup></Project>',
+            "b/Use.cs": use,
+            "c/C.csproj": "<Project/>",
+            "c/Use.cs": use,
+        },
+        calls=["a/deep/Use.cs -> Gas.cs::Oven.Make", "b/Use.cs -> Wood.cs::Oven.Make", f"a/Kilns.cs -> {WOOD}"],
+        no_imports=["a/deep/Use.cs -> Wood.cs", "b/Use.cs -> Gas.cs", "c/Use.cs -> Gas.cs", "c/Use.cs -> Wood.cs"],
+    )
+
+
+def test_a_project_reference_chooses_between_equal_names():
+    clock = "namespace Time; public static class Clock { public static void Tick() {} }"
+    check(
+        {
+            "old/Old.csproj": "<Project/>",
+            "old/Clock.cs": clock,
+            "new/New.csproj": "<Project/>",
+            "new/Clock.cs": clock,
+            "app/App.csproj": r'<Project><ProjectReference Include="..\old\Old.csproj" /></Project>',
+            "app/Main.cs": "Time.Clock.Tick();",
+        },
+        calls=["app/Main.cs -> old/Clock.cs::Clock.Tick"],
+        no_imports=["app/Main.cs -> new/Clock.cs"],
+    )
+
+
+def test_partial_types_share_members_and_bases():
+    check(
+        {
+            "Base.cs": "namespace N; public class Base { protected void Log() {} }",
+            "Form.cs": "namespace N; partial class Form : Base { partial void Saved(); void A() { Saved(); t.Go(); } }",
+            "Form.Parts.cs": """
+                namespace N {
+                  partial class Form { Tool t; partial void Saved() { Log(); } class Tool { public void Go() {} } }
+                }
+            """,
+            "Other.cs": "namespace M; partial class Form { void Saved() {} void Log() {} }",
+            "Use.cs": "using N; class Use { object f = new Form(); }",
+        },
+        calls=[
+            "Form.cs -> Form.Parts.cs::Form.Saved",
+            "Form.cs -> Form.Parts.cs::Tool.Go",
+            "Form.Parts.cs -> Base.cs::Base.Log",
+            "Use.cs -> Form.cs::Form",
+        ],
+        no_imports=["Form.cs -> Other.cs", "Form.Parts.cs -> Other.cs"],
+    )
+
+
+def test_extension_methods_need_their_namespace_and_their_receiver():
+    check(
+        OVENS
+        | {
+            "Care.cs": """
+                namespace Bakery.Care;
+                public static class Care {
+                  public static Gas.Oven Clean(this Gas.Oven oven, int times = 1) => oven;
+                  public static void Clean(this Wood.Oven oven) {}
+                  public static void Heat(this Gas.Oven oven) {}
+                  public static string Shout(this string text) => text;
+                  public static T Best<T>(this IEnumerable<T> all) => default;
+                  public static void Ping(this IDbConnection connection) {}
+                }
+            """,
+            "Hidden.cs": "namespace Far; static class Hidden { public static void Shout(this string text) {} }",
+            "Use.cs": """
+                using Bakery.Care; using Bakery.Gas;
+                class Use { void M(Oven oven, List<Oven> all, SqlConnection sql, HttpClient web, dynamic any) {
+                  oven.Clean().Heat();
+                  "a".Trim().Shout();
+                  all.Best().Heat();
+                  sql.Ping();
+                  Care.Clean(oven, 2);
+                  web.Shout();
+                  any.Shout();
+                } }
+            """,
+        },
+        calls=[
+            "Use.cs:3 -> Care.cs::Care.Clean#0",
+            f"Use.cs:3 -> {GAS}",
+            "Use.cs:4 -> Care.cs::Care.Shout",
+            f"Use.cs:5 -> {GAS}",
+            "Use.cs:6 -> Care.cs::Care.Ping",
+            "Use.cs:7 -> Care.cs::Care.Clean#0",
+        ],
+        no_calls=[
+            "Use.cs -> Care.cs::Care.Clean#1",
+            "Use.cs -> Care.cs::Care.Heat",
+            "Use.cs -> Hidden.cs::Hidden.Shout",
+            "Use.cs:8 -> Care.cs::Care.Shout",
+            "Use.cs:9 -> Care.cs::Care.Shout",
+        ],
+        loose=["Use.cs:9 -> Shout"],
+    )
+
+
+def test_inheritance_constructors_and_attributes():
+    check(
+        {
+            "Base.cs": """
+                public class Base<T> { public Base(int a) {} public virtual void Run() {} protected T Item; }
+                public class Part { public void Fit() {} }
+                public class AuditAttribute : System.Attribute {}
+            """,
+            "Heirs.cs": """
+                class First : Base<Part> {
+                  First() : base(1) {}
+                  [Audit] public override void Run() { base.Run(); Item.Fit(); }
+                }
+                class Second(Part part) : Base<int>(2) {
+                  void M<T>(T one) where T : First { one.Run(); }
+                  void N() => part.Fit();
+                }
+            """,
+        },
+        calls=[
+            "Heirs.cs:2 -> Base.cs::Base",
+            "Heirs.cs:3 -> Base.cs::AuditAttribute",
+            "Heirs.cs:3 -> Base.cs::Base.Run",
+            "Heirs.cs:3 -> Base.cs::Part.Fit",
+            "Heirs.cs:5 -> Base.cs::Base",
+            "Heirs.cs:6 -> Heirs.cs::First.Run",
+            "Heirs.cs:7 -> Base.cs::Part.Fit",
+        ],
+        overrides=["Heirs.cs::First.Run -> Base.cs::Base.Run"],
+    )
+
+
+def test_a_bound_reaches_through_a_generic_base():
+    text = """
+        class Part { public void Fit() {} }
+        class Base<T> where T : Part { public T Item { get; } }
+        class Heir<T> : Base<T> where T : Part { void M() { Item.Fit(); } }
+    """
+    check({"a.cs": text}, calls=["a.cs::Heir.M -> a.cs::Part.Fit"])
+
+
+def test_an_explicit_implementation_answers_to_no_name():
+    text = "class A : I { void I.Go() { Go(); }\n void Go() {} }"
+    check({"a.cs": text}, calls=["a.cs:1 -> a.cs::A.Go#1"], no_calls=["a.cs -> a.cs::A.Go#0"])
+
+
+def test_a_generic_type_and_its_plain_namesake_are_two():
+    check(
+        {
+            "Plain.cs": "public class Result { public void Check() {} public static void Fail() {} }",
+            "Generic.cs": "public class Result<T> : Result { public T Take() => default; }",
+            "Use.cs": "class Use { void M(Result<int> r) { r.Take(); r.Check(); } }",
+            "Make.cs": "class Make { void M() { Result.Fail(); new Result(); } }",
+        },
+        calls=[
+            "Use.cs -> Generic.cs::Result.Take",
+            "Use.cs -> Plain.cs::Result.Check",
+            "Make.cs -> Plain.cs::Result",
+            "Make.cs -> Plain.cs::Result.Fail",
+        ],
+        extends=["Generic.cs::Result -> Plain.cs::Result"],
+        no_imports=["Make.cs -> Generic.cs"],
+    )
+
+
+def test_libraries_locals_comments_and_strings_call_nothing_of_ours():
+    check(
+        {
+            "Bag.cs": "public class Bag { public void Add(int n) {} public static void WriteLine(string s) {} }",
+            "Use.cs": """
+                class Use {
+                  void Add(int n) {}
+                  void M(List<int> list, Action<int> Add) {
+                    list.Add(1); Add(2); Console.WriteLine("new Bag().Add(1)"); // new Bag()
+                  }
+                }
+            """,
+        },
+        no_imports=["Use.cs -> Bag.cs"],
+        no_calls=["Use.cs -> Use.cs::Use.Add"],
+        no_loose=["Use.cs -> WriteLine"],
+    )
+
+
+def test_both_branches_of_a_directive_are_read():
+    text = """
+        class A {
+        #if NEW
+          void Fast() { Shared(); }
+        #else
+          void Slow() { Shared(); }
+        #endif
+          void Shared() {}
+        }
+    """
+    check({"a.cs": text}, calls=["a.cs::A.Fast -> a.cs::A.Shared", "a.cs::A.Slow -> a.cs::A.Shared"])

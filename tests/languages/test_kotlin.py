@@ -1,0 +1,299 @@
+"""Kotlin: packages, extensions, lambdas with receivers, and Java on both sides."""
+
+from linked import check
+
+BOATS = {
+    "Sail.kt": """
+        package sea.sail
+        open class Boat {
+            fun steer() {}
+            companion object {
+                fun launch(): Boat = Boat()
+            }
+        }
+    """,
+    "Row.kt": "package sea.row\nclass Boat {\n fun steer() {}\n}",
+}
+SAIL, ROW = "Sail.kt::Boat.steer", "Row.kt::Boat.steer"
+
+
+def steers_the_sailing_boat(*statements, declarations=""):
+    """Each statement stands on a line of its own, and must call the right namesake."""
+    text = "import sea.sail.*\nfun use(any: Any, all: List<Boat>) {\n" + "\n".join(statements) + "\n}\n" + declarations
+    lines = range(3, len(statements) + 3)
+    check(BOATS | {"Use.kt": text}, calls=[f"Use.kt:{line} -> {SAIL}" for line in lines], no_calls=[f"Use.kt -> {ROW}"])
+
+
+def test_symbols_of_every_form():
+    text = """
+        package a
+        const val MOST = 3
+        typealias Crew = List<String>
+        @Deprecated("x")
+        data class Ship(val name: String, private var age: Int, plain: Int) {
+            constructor() : this("", 0, 0)
+            init { val inInit = 1 }
+            val size: Int
+                get() { val inGetter = 1; return 2 }
+            companion object Yard {
+                fun build() = Ship()
+            }
+        }
+        sealed interface Cargo
+        enum class Wind { NORTH, SOUTH }
+        object Port
+        private fun String.shout(times: Int): String { fun local() {}; return this }
+        fun `has spaces`() {}
+    """
+    names = ["MOST constant", "Crew type", "Ship:5", "Ship.name property", "Ship.age", "Ship.Ship:6", "Ship.size:8"]
+    names += ["Ship.build method", "Cargo interface", "Wind enum", "Wind.SOUTH", "Port class", "shout function"]
+    check(
+        {"a.kt": text},
+        symbols=[f"a.kt::{name}" for name in [*names, "has spaces"]],
+        no_symbols=[f"a.kt::{name}" for name in ("Ship.plain", "Ship.inInit", "Ship.inGetter", "local", "AKt")],
+        signatures=["a.kt::shout(this: String, times: Int): String"],
+        exported=["a.kt::Ship.name"],
+        no_exported=["a.kt::Ship.age", "a.kt::shout"],
+    )
+
+
+def test_receivers_of_variables_casts_and_collections():
+    steers_the_sailing_boat(
+        "val a = Boat(); a.steer()",
+        "Boat.launch().steer()",
+        "Boat.Companion.launch().steer()",
+        "sea.sail.Boat().steer()",
+        "val b: Boat? = null; b?.steer()",
+        "(any as Boat).steer()",
+        "if (any is Boat) any.steer()",
+        "when (any) { is Boat -> any.steer() }",
+        "for (c in all) c.steer()",
+        "all[0].steer()",
+        "all.filter { true }.firstOrNull()!!.steer()",
+        "all.forEach { it.steer() }",
+        "all.forEach { d -> d.steer() }",
+        "all.forEach(Boat::steer)",
+        "listOf(Boat()).first().steer()",
+        "mutableListOf<Boat>().first().steer()",
+        "(b ?: Boat()).steer()",
+        "spare.steer()",
+        "computed.steer()",
+        "inferred().steer()",
+        "make<Boat>().steer()",
+        "fun local() = Boat(); local().steer()",
+        "Vessel().steer()",
+        'println("${a.steer()}")',
+        declarations="val spare by lazy { Boat() }\nval computed\n get() = Boat()\nfun inferred() = Boat()\n"
+        "fun <T> make(): T = TODO()\ntypealias Vessel = Boat",
+    )
+
+
+def test_scope_functions_and_lambdas_with_receivers():
+    steers_the_sailing_boat(
+        "Boat().let { it.steer() }",
+        "Boat().apply { steer() }",
+        "Boat().apply { this.steer() }",
+        "Boat().also { }.steer()",
+        "with(Boat()) { steer() }",
+        "voyage { steer() }",
+        "voyage(3) { all.forEach { steer() } }",
+        "voyage(1, { steer() })",
+        "Boat().edit { steer() }",
+        "each { it.steer() }",
+        declarations="fun voyage(days: Int = 1, plan: Boat.() -> Unit) {}\nfun <T> T.edit(how: T.() -> Unit) {}\n"
+        "fun each(visit: (Boat) -> Unit) {}\nfun steer() {}",
+    )
+
+
+def test_extensions_need_an_import_and_their_receiver():
+    check(
+        BOATS
+        | {
+            "Care.kt": """
+                package sea.care
+                import sea.sail.Boat
+                fun Boat.paint(): Boat { steer(); return this }
+                fun sea.row.Boat.paint() {}
+                fun Boat.steer() {}
+                fun String.shout() = this
+                val Boat.twin: Boat
+                    get() = paint()
+                infix fun Boat.tow(other: Boat) {}
+            """,
+            "Far.kt": "package far\nfun String.shout() = this",
+            "Use.kt": """
+                import sea.care.*
+                import sea.care.shout as yell
+                class Yacht : sea.sail.Boat() {
+                    fun refit(unknown: Names, file: java.io.File) {
+                        paint()
+                        Yacht().twin.steer()
+                        "a".trim().yell()
+                        this tow this
+                        unknown.map { it.shout() }
+                        file.shout()
+                        shout()
+                    }
+                }
+            """,
+        },
+        calls=[
+            f"Care.kt:3 -> {SAIL}",
+            "Care.kt:8 -> Care.kt::paint#0",
+            "Use.kt:5 -> Care.kt::paint#0",
+            f"Use.kt:6 -> {SAIL}",
+            "Use.kt:7 -> Care.kt::shout",
+            "Use.kt:8 -> Care.kt::tow",
+        ],
+        possible=["Use.kt:9 -> Care.kt::shout"],
+        no_calls=["Use.kt -> Care.kt::paint#1", "Use.kt -> Care.kt::steer"]
+        + [f"Use.kt:{line} -> Care.kt::shout" for line in (9, 10, 11)],
+        no_imports=["Use.kt -> Far.kt"],
+    )
+
+
+def test_objects_operators_and_maps():
+    steers_the_sailing_boat(
+        "val a = object : Boat() { val tender = Boat() }; a.tender.steer()",
+        "a.steer()",
+        "val own = object { fun boat() = Boat() }; own.boat().steer()",
+        "when (val seen = any) { is Boat -> seen.steer() }",
+        "when { any is Boat -> any.steer() }",
+        "kept.steer()",
+        "val plan = Plan(); plan { steer() }",
+        "for ((name, b) in named) b.steer()",
+        "named.forEach { (name, c) -> c.steer() }",
+        "named.forEach { it.value.steer() }",
+        "all.forEachIndexed { n, d -> d.steer() }",
+        "Fleet.flagship.steer()",
+        declarations="val kept = object : Boat() {}\nclass Plan { operator fun invoke(how: Boat.() -> Unit) {} }\n"
+        "val named = mapOf<String, Boat>()\nopen class Yard { fun flagship() = Boat() }\n"
+        "object Fleet : Yard() { val flagship = flagship() }",
+    )
+
+
+def test_an_extension_that_is_a_member_counts_inside_its_class():
+    check(
+        {
+            "Table.kt": """
+                class Column<T>
+                open class Table {
+                    fun number(): Column<Int> = Column()
+                    fun <T> Column<T>.unique(): Column<T> = this
+                }
+            """,
+            "Users.kt": "object Users : Table() {\n val id = number().unique()\n}\nval outside = Users.id.unique()",
+        },
+        calls=["Users.kt:2 -> Table.kt::Table.unique"],
+        no_calls=["Users.kt:4 -> Table.kt::Table.unique"],
+    )
+
+
+def test_the_nearest_meaning_of_a_name_wins():
+    check(
+        {
+            "a.kt": "package p\nfun run1() {}\nfun run2() {}\nfun run3() {}\nfun run4() {}\nfun run5(n: Int) {}",
+            "b.kt": "package q\nfun run1() {}\nobject Tools {\n fun tool() {}\n}",
+            "c.kt": "package r\nfun run4() {}\nprivate fun secret() {}",
+            "Use.kt": """
+                package p
+                import q.run1
+                import q.Tools.tool
+                import r.*
+                fun run5() {}
+                class Use {
+                    fun run2() {}
+                    fun go(run3: () -> Unit, run4: String) { run1(); run2(); run3(); run4(); run5(1); tool(); secret() }
+                }
+            """,
+        },
+        calls=[f"Use.kt -> {each}" for each in ("b.kt::run1", "Use.kt::Use.run2", "a.kt::run4", "a.kt::run5")]
+        + ["Use.kt -> b.kt::Tools.tool"],
+        no_calls=[f"Use.kt -> a.kt::run{number}" for number in "123"] + ["Use.kt -> Use.kt::run5"],
+        no_imports=["Use.kt -> c.kt"],
+    )
+
+
+def test_inheritance_delegation_and_nested_classes():
+    check(
+        BOATS
+        | {
+            "Use.kt": """
+                import sea.sail.Boat
+                interface Horn {
+                    fun honk() {}
+                }
+                class Ferry(horn: Horn) : Boat(), Horn by horn {
+                    override fun honk() { super.steer() }
+                    inner class Deck {
+                        fun tilt() { this@Ferry.honk() }
+                    }
+                    val echo = object : Horn {
+                        fun twice() { honk() }
+                    }
+                }
+            """
+        },
+        calls=[
+            "Use.kt:5 -> Sail.kt::Boat",
+            f"Use.kt:6 -> {SAIL}",
+            "Use.kt:8 -> Use.kt::Ferry.honk",
+            "Use.kt:11 -> Use.kt::Horn.honk",
+        ],
+        extends=["Use.kt::Ferry -> Sail.kt::Boat", "Use.kt::Ferry -> Use.kt::Horn"],
+        overrides=["Use.kt::Ferry.honk -> Use.kt::Horn.honk"],
+    )
+
+
+def test_kotlin_and_java_call_each_other():
+    check(
+        BOATS
+        | {
+            "Dock.java": """
+                package port;
+                import sea.sail.Boat;
+                public class Dock {
+                    public Boat getBoat() { return Boat.Companion.launch(); }
+                    public static class Crane {}
+                    void a() { TidesKt.high(); Moon.phase(); }
+                    void b(Berth berth) { berth.getGuest().steer(); Office.INSTANCE.open(); }
+                }
+            """,
+            "tides.kt": "package port\nfun high() {}\nobject Office {\n fun open() {}\n}",
+            "Luna.kt": '@file:JvmName("Moon")\npackage port\nfun phase() {}',
+            "Berth.kt": "package port\nclass Berth(val guest: sea.sail.Boat)\n"
+            "fun f() { Dock().boat.steer(); Dock.Crane() }",
+        },
+        calls=[
+            "Dock.java -> Sail.kt::Boat.launch",
+            "Dock.java -> tides.kt::high",
+            "Dock.java -> Luna.kt::phase",
+            "Dock.java -> tides.kt::Office.open",
+            f"Dock.java -> {SAIL}",
+            f"Berth.kt -> {SAIL}",
+            "Berth.kt -> Dock.java::Dock.Crane",
+            "Berth.kt -> Dock.java::Dock.getBoat",
+        ],
+    )
+
+
+def test_a_library_call_lands_on_no_namesake():
+    check(
+        {
+            "Bag.kt": "class Bag {\n fun add(n: Int) {}\n fun println() {}\n}",
+            "Use.kt": "fun f(list: MutableList<Int>) { list.add(1); repeat(2) { println() } }",
+        },
+        no_imports=["Use.kt -> Bag.kt"],
+        no_loose=["Use.kt -> add", "Use.kt -> println"],
+    )
+
+
+def test_classes_written_on_one_line():
+    check(
+        {
+            "a.kt": "package p\nclass A { fun one() = 1 }\nobject B { fun two() {} }\ninterface C { fun three() }\n"
+            "class D { companion object { fun four() = D() } }\n"
+            "fun use(c: C) { A().one(); B.two(); c.three(); D.four() }"
+        },
+        calls=[f"a.kt::use -> a.kt::{each}" for each in ("A.one", "B.two", "C.three", "D.four")],
+    )

@@ -1,0 +1,210 @@
+"""PHP: namespaces, Composer, traits, doc comments and includes."""
+
+from linked import check
+
+PUMP = "<?php namespace Farm\\{0}; class Pump {{ function run() {{}} static function make(): static {{}} }}"
+PUMPS = {"Wind.php": PUMP.format("Wind"), "Hand.php": PUMP.format("Hand")}
+WIND, HAND = "Wind.php::Pump.run", "Hand.php::Pump.run"
+
+
+def runs_the_wind_pump(*statements, members=""):
+    """Each statement stands on a line of its own, and must call the right namesake."""
+    head = "<?php namespace Farm; use Farm\\Wind\\Pump; class Use_ { function go($any) {\n"
+    text = head + "\n".join(statements) + "\n}\n" + members + "\n}"
+    check(
+        PUMPS | {"Use.php": text},
+        calls=[f"Use.php:{line} -> {WIND}" for line in range(2, len(statements) + 2)],
+        no_calls=[f"Use.php -> {HAND}"],
+        no_problems=["Use.php"],
+    )
+
+
+def test_symbols_of_every_form():
+    text = """
+        <h1>text</h1><?php
+        const MOST = 3;
+        define('LEAST', 1);
+        #[Entity]
+        final class Barn {
+            const DOORS = 2;
+            private ?int $hay, $straw;
+            public function __construct(public string $name, $plain) { $local = 1; $this->made = $plain; }
+        }
+        trait Heated { /** @param Hay|int $a @return Hay */ function feed($a) {} function warm(int $by = 1): void {} }
+        enum Crop: string { case Rye = 'r'; }
+        if (!function_exists('plough')) { function plough() {} }
+    """
+    names = ["MOST constant", "LEAST constant", "Barn:5", "Barn.DOORS", "Barn.hay property", "Barn.straw", "Barn.name"]
+    names += ["Barn.__construct", "Heated.warm method", "Crop enum", "Crop.Rye", "plough function"]
+    check(
+        {"a.php": text},
+        symbols=[f"a.php::{name}" for name in names],
+        no_symbols=["a.php::Barn.plain", "a.php::Barn.local", "a.php::Barn.made"],
+        signatures=["a.php::Heated.feed($a)", "a.php::Heated.warm(int $by = 1): void"],
+        no_exported=["a.php::Barn.hay"],
+    )
+
+
+def test_receivers_of_variables_properties_and_chains():
+    runs_the_wind_pump(
+        "$a = new Pump(); $a->run();",
+        "(new Pump)->run();",
+        "Pump::make()?->run();",
+        "Wind\\Pump::make()->run();",
+        "\\Farm\\Wind\\Pump::make()->run();",
+        "namespace\\Wind\\Pump::make()->run();",
+        "if ($any instanceof Pump) { $any->run(); }",
+        "$this->typed->run();",
+        "$this->assigned->run();",
+        "$this->promoted->run();",
+        "self::$shared->run();",
+        "static::spare()->run();",
+        "$f = function () use ($a) { $a->run(); };",
+        "$g = fn(Pump $b) => $b->run();",
+        "(clone $a)->run();",
+        "$h = $a->run(...);",
+        "app(Pump::class)->run();",
+        "array_map([$a, 'run'], []);",
+        "$c = $a; $c->run();",
+        "$d = new class extends Pump {}; $d->run();",
+        members="private ?Pump $typed; private $assigned; static Pump $shared; static function spare(): Pump|null {}"
+        " function __construct(Pump $p, private Pump $promoted) { $this->assigned = $p; }",
+    )
+
+
+def test_receivers_from_doc_comments():
+    runs_the_wind_pump(
+        "$this->one->run();",
+        "foreach ($this->many as $key => $a) { $a->run(); }",
+        "$this->listed()[0]->run();",
+        "$this->single()->run();",
+        "/** @var Pump $b */ $b = $any->get(); $b->run();",
+        "/** @var Pump $c */ foreach ($any as $c) { $c->run(); }",
+        "/** @param Pump $d */ function inner($n, $d) { $d->run(); }",
+        members="""
+            /** @var Pump|null */
+            private $one;
+            /** @var Pump[] */
+            private array $many = [];
+            /** @return array<int, Pump> */
+            function listed(): array {}
+            /**
+             * @return \\Farm\\Wind\\Pump The first.
+             */
+            function single($a = ['x']) {}
+        """,
+    )
+
+
+def test_functions_fall_back_on_the_global_namespace_and_classes_do_not():
+    check(
+        {
+            "global.php": "<?php function sow() {} function reap() {} class Seed {}",
+            "farm.php": "<?php namespace Farm; function reap() {}",
+            "tools.php": "<?php namespace Tools; function dig() {} function rake() {} const DEPTH = 1;",
+            "a.php": r"""
+                <?php namespace Farm;
+                use function Tools\dig as delve;
+                use const Tools\DEPTH;
+                use Tools as T, Psr\Log\LoggerInterface;
+                sow(); reap(); delve(DEPTH); T\rake(); new Seed();
+            """,
+            "b.php": r"<?php namespace Farm; use Seed; \reap(); new Seed();",
+        },
+        calls=[
+            f"a.php -> {each}" for each in ("global.php::sow", "farm.php::reap", "tools.php::dig", "tools.php::rake")
+        ]
+        + ["b.php -> global.php::reap", "b.php -> global.php::Seed"],
+        no_calls=["a.php -> global.php::reap", "a.php -> global.php::Seed", "b.php -> farm.php::reap"],
+        uses=["a.php -> tools.php::DEPTH"],
+        external=[r"a.php -> Psr\Log\LoggerInterface"],
+    )
+
+
+def test_a_class_comes_before_its_traits_and_they_before_its_parent():
+    check(
+        {
+            "Base.php": "<?php class Base { function a() {} function b() {} function c() {} }",
+            "Traits.php": """
+                <?php trait Loud { function a() {} function b() {} function d() {} }
+                trait Soft { function d() {} }
+            """,
+            "Heir.php": """
+                <?php class Heir extends Base {
+                    use Loud, Soft { Loud::d insteadof Soft; }
+                    function __construct() { parent::__construct(); }
+                    function a() { $this->a(); $this->b(); $this->c(); $this->d(); return new static(); }
+                    function e() { parent::a(); }
+                }
+            """,
+        },
+        calls=["Heir.php:3 -> Base.php::Base", "Heir.php:5 -> Base.php::Base.a"]
+        + [f"Heir.php:4 -> {each}" for each in ("Heir.php::Heir.a", "Traits.php::Loud.b", "Base.php::Base.c")]
+        + ["Heir.php:4 -> Traits.php::Loud.d", "Heir.php:4 -> Heir.php::Heir"],
+        no_calls=["Heir.php -> Base.php::Base.b", "Heir.php -> Traits.php::Soft.d", "Heir.php -> Traits.php::Loud.a"],
+        imports=["Heir.php -> Traits.php"],
+    )
+
+
+def test_psr4_chooses_among_copies_of_a_class():
+    check(
+        {
+            "composer.json": '{"autoload": {"psr-4": {"Farm\\\\": ["lib/", "src/"]}}}',
+            "src/Wind/Pump.php": PUMP.format("Wind"),
+            "app/old/Pump.php": PUMP.format("Wind"),
+            "app/a.php": r"<?php use Farm\Wind\Pump; Pump::make();",
+            "broken/composer.json": '{"autoload": [',
+        },
+        calls=["app/a.php -> src/Wind/Pump.php::Pump.make"],
+        no_imports=["app/a.php -> app/old/Pump.php"],
+    )
+
+
+def test_several_namespaces_in_one_file():
+    text = r"""
+        <?php
+        namespace A;
+        use Farm\Wind\Pump;
+        Pump::make();
+        namespace B;
+        use Farm\Hand\Pump;
+        Pump::make();
+    """
+    check(
+        PUMPS | {"a.php": text},
+        calls=["a.php:4 -> Wind.php::Pump.make", "a.php:7 -> Hand.php::Pump.make"],
+        no_calls=["a.php:4 -> Hand.php::Pump.make", "a.php:7 -> Wind.php::Pump.make"],
+    )
+
+
+def test_included_files():
+    text = """
+        <?php
+        require_once __DIR__ . '/near.php';
+        include(dirname(__DIR__) . "/up.php");
+        require dirname(__FILE__) . '/../lib/side.php';
+        require 'lib/rooted.php';
+        require $folder . '/unknown.php';
+    """
+    targets = ["web/near.php", "up.php", "lib/side.php", "lib/rooted.php"]
+    check(
+        dict.fromkeys([*targets, "near.php", "web/unknown.php"], "<?php") | {"web/a.php": text},
+        imports=[f"web/a.php -> {each}" for each in targets],
+        no_imports=["web/a.php -> near.php", "web/a.php -> web/unknown.php"],
+    )
+
+
+def test_unknown_receivers_are_possible_and_a_librarys_are_not():
+    text = r"""
+        <?php use Farm\Wind\Pump;
+
+        function a($any) { $any->run(); }
+        function b(\PDO $db) { $db->run(); run(); }
+        class D { function run() {} function e() { run(); } }
+    """
+    check(
+        PUMPS | {"a.php": text},
+        loose=["a.php:3 -> run"],
+        no_loose=["a.php:4 -> run"],
+        no_calls=[f"a.php -> {WIND}", "a.php -> a.php::D.run"],
+    )
