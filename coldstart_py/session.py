@@ -3,6 +3,7 @@
 import errno
 import os
 import sqlite3
+import time
 from collections.abc import Callable
 from contextlib import closing, suppress
 from typing import Any, NamedTuple, TypeVar
@@ -19,11 +20,16 @@ Answer = TypeVar("Answer")
 Progress = Callable[[dict[str, Any] | None], None]  # is told what the keeper is doing, then None
 
 CATCH_UP_SECONDS = 10.0
+START_SECONDS = 30.0  # for a new keeper to take in all that happened while none ran
 FIRST_FIND_SECONDS = 3.0
 BUILD_SECONDS = 180.0
 _ATTEMPTS = 4
 _BEHIND = "the index is still catching up: recent changes may be missing (`coldstart status` shows why)"
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+class _Unbuilt(Exception):
+    pass
 
 
 class Session(NamedTuple):
@@ -66,12 +72,12 @@ def consult(
             session, caught_up = _catch_up(session, request, while_building is not None)
         except OSError as error:
             return _from_memory(session, question, error, whole)
-        if not caught_up and not _is_built(session.desk):
+        except _Unbuilt:
             if while_building:
                 return while_building(session.place)
             raise ColdstartError(
                 f"the index of {session.place.root} is still being built; `coldstart index` waits for it"
-            )
+            ) from None
         try:
             with closing(Index.snapshot(session.desk.folder)) as index:
                 if caught_up and not index.meta("settled") and (attempts := attempts - 0.5) > 0:
@@ -126,16 +132,22 @@ def _catch_up(session: Session, request: Request, impatient: bool) -> tuple[Sess
 
 
 def _wait(session: Session, request: Request, impatient: bool) -> bool:
-    desk = session.desk
+    """Whether the keeper caught up. Raises `_Unbuilt` where waiting ended with no index to answer from."""
+    desk, unbuilt_at = session.desk, 0.0
 
     def give_up(waited: float) -> bool:
+        nonlocal unbuilt_at
         if session.progress and waited > 0.4:
             session.progress(read_json(desk.state).get("progress") or {})
         if request.whole or waited < FIRST_FIND_SECONDS:
             return False
-        if waited > BUILD_SECONDS or (impatient and not os.path.exists(desk.built)):
-            return True
-        return waited > CATCH_UP_SECONDS and _is_built(desk)
+        if not _is_built(desk):
+            if waited > BUILD_SECONDS or (impatient and not os.path.exists(desk.built)):
+                raise _Unbuilt
+            unbuilt_at = waited
+            return False
+        is_starting = time.time() - desk.holder().get("started", 0) < START_SECONDS
+        return waited > BUILD_SECONDS or (waited - unbuilt_at > CATCH_UP_SECONDS and not is_starting)
 
     try:
         return Errand(session.place.root, desk, request, session.daemon).wait(give_up)

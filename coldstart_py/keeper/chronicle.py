@@ -56,18 +56,20 @@ class Chronicle:
         cut_off = set(shallow.split())  # these seem to add every file
         commits = {commit.id: commit for commit in map(git.Commit._make, known)}
         repository = git.open_repository(work_tree)
+        is_partial = re.search(r"(?im)^\s*promisor\s*=\s*true", _config(work_tree))
         try:
             ids = [commit_id for commit_id in repository.recent(head, COMMITS) if commit_id not in cut_off]
             if missing := [commit_id for commit_id in ids if commit_id not in commits]:
                 commits |= {commit.id: _trimmed(commit) for commit in repository.commits(missing)}
         except git.GitError as error:
-            return History(["", ""], [], [], [], f"no history: git can't read the commits ({error})")
+            why = "a partial clone lacks its trees" if is_partial else f"git can't read the commits ({error})"
+            return History(["", ""], [], [], [], f"no history: {why}")
         log = [commits[commit_id] for commit_id in ids if commit_id in commits]
         changes = [Change(c.subject, c.time, len(c.paths), paths) for c, paths in under_present_names(log, prefix)]
         gap = None
         if cut_off:
             gap = f"shallow clone: history has only {len(ids) + 1} of its commits (`git fetch --unshallow` gets all)"
-        elif re.search(r"(?im)^\s*promisor\s*=\s*true", _config(work_tree)):
+        elif is_partial:
             gap = "partial clone: history may stop where a file was renamed and edited at once"
         return History(version, log, changes, _subject_terms(changes), gap)
 

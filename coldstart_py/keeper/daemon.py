@@ -34,7 +34,7 @@ class Daemon:
         self._inbox = Inbox()
 
     def run(self) -> NoReturn:
-        _log_to(self._desk.log)
+        log_to(self._desk.log)
         log.info("keeping %s as process %d", self._root, os.getpid())
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda *_: threading.Thread(target=self._end, args=("it was signalled",)).start())
@@ -50,7 +50,7 @@ class Daemon:
             self._exit()
 
     def _serve(self, service: Service, watcher: Watcher) -> None:
-        unused_limit = float(os.environ.get("COLDSTART_IDLE_SECONDS") or _UNUSED_SECONDS)
+        unused_limit = _unused_limit()
         service.round()
         sweep(self._desk)
         used, owes_retry, owes_tidying = time.time(), True, True
@@ -115,7 +115,15 @@ class Daemon:
         os._exit(0)
 
 
-def _log_to(file: str) -> None:
+def _unused_limit() -> float:
+    try:
+        return float(os.environ.get("COLDSTART_IDLE_SECONDS") or _UNUSED_SECONDS)
+    except ValueError:
+        log.warning("COLDSTART_IDLE_SECONDS is not a number, so it is left aside")
+        return _UNUSED_SECONDS
+
+
+def log_to(file: str) -> None:
     logging.raiseExceptions = False
     warnings.simplefilter("ignore")
     handler = RotatingFileHandler(

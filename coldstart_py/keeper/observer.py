@@ -32,6 +32,7 @@ class ObserverWatcher(Watcher):
     def __init__(self, root: str, desk: Desk, inbox: Inbox) -> None:
         super().__init__("macOS doesn't promise the order of file events" if sys.platform == "darwin" else None)
         self._root, self._inbox = root, inbox
+        self._folders_moved = False
         # The marker has to come through the tree's own watch: on another it could overtake an edit.
         dot_git = os.path.join(root, ".git")
         self._marker_folder = dot_git if os.path.isdir(dot_git) else root
@@ -56,10 +57,20 @@ class ObserverWatcher(Watcher):
             self.losses += 1
             self._inbox.changed("")
             return
+        if isinstance(event, events.DirMovedEvent | events.DirDeletedEvent):
+            self._folders_moved = True
         for full in map(os.fsdecode, filter(None, (event.src_path, event.dest_path))):
             path = full[len(self._root) :].replace(os.sep, "/").strip("/")
             if not self._is_marker(path.rpartition("/")[2]):
                 self._inbox.changed(".git/HEAD" if path.startswith(".git/") else path)
+
+    def has_seen_all(self) -> bool:
+        """When a folder moves or goes, watchdog drops the events that it still holds from inside it."""
+        seen = super().has_seen_all()
+        if self._folders_moved:
+            self._folders_moved = False
+            self._inbox.changed("")
+        return seen
 
     def close(self) -> None:
         self._observer.stop()

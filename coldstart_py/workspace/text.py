@@ -41,6 +41,7 @@ def read(root: str, path: str, max_bytes: int) -> Content | None:
     try:
         status = os.lstat(full)
         if stat.S_ISDIR(status.st_mode):
+            os.scandir(full).close()  # an unreadable folder is worth a reason too
             return None
         stamp = stamp_of(status) if _has_settled(status) else UNSURE
         if not stat.S_ISREG(status.st_mode):

@@ -103,7 +103,13 @@ class Tree:
 
     def _list(self, folder: str, scope: _Scope, found: dict[str, int]) -> list[str]:
         prefix, folders = folder + "/" if folder else "", []
-        with suppress(OSError), os.scandir(os.path.join(self._root, folder)) as entries:
+        try:
+            entries = os.scandir(os.path.join(self._root, folder))
+        except OSError as error:
+            if folder and isinstance(error, PermissionError):  # listed among the skipped files
+                found[folder] = text.UNSURE
+            return []
+        with suppress(OSError), entries:
             for entry in entries:
                 path = prefix + entry.name
                 try:

@@ -1,0 +1,300 @@
+"""One keeper for a root, which starts when it is needed and leaves nothing behind."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+
+import psutil
+import pytest
+from keepers import (
+    LIBRARY,
+    define,
+    desk,
+    find,
+    gs,
+    has_ended,
+    indexed,
+    keeper,
+    keepers,
+    kill,
+    linux_only,
+    many,
+    names,
+    repairs,
+    session,
+    status,
+    suspended,
+    until,
+)  # fmt: skip
+
+import coldstart_py
+from coldstart_py import operations
+from coldstart_py import session as sessions
+from coldstart_py.errors import ColdstartError, UsageError
+from coldstart_py.keeper import daemon
+from coldstart_py.keeper.journal import Journal, log
+from coldstart_py.keeper.tenure import Tenure
+from coldstart_py.query.wishes import FindOptions, GsOptions
+from coldstart_py.version import VERSION
+
+
+@pytest.fixture
+def project(make_project):
+    return make_project(LIBRARY)
+
+
+@pytest.fixture
+def installation(tmp_path):
+    """A second installation, for a test to change."""
+    package = Path(coldstart_py.__file__).parent
+    shutil.copytree(package, tmp_path / "site/coldstart_py")
+    if (package.parent / "vendor").exists():
+        shutil.copytree(package.parent / "vendor", tmp_path / "site/vendor")
+    return tmp_path / "site/coldstart_py"
+
+
+def using(installation):
+    return {"PYTHONPATH": str(installation.parent)}
+
+
+@contextmanager
+def unanswered(project):
+    """Hold the lock as a keeper would that never gets to the requests."""
+    tenure = Tenure.take(str(project.root), desk(project), is_daemon=False)
+    try:
+        yield
+    finally:
+        tenure.release()
+
+
+def test_the_lock_names_the_keeper(project):
+    process = keeper(project)
+    lock = json.loads(Path(desk(project).lock).read_text())
+    assert (lock["root"], lock["version"]) == (str(project.root), VERSION)
+    assert keepers(project) == [process]
+
+
+def test_first_queries_at_once_start_one_keeper(project):
+    with ThreadPoolExecutor(8) as readers:
+        answers = list(readers.map(lambda _: names(project.gs("app.py")), range(8)))
+    assert answers == [["main"]] * 8
+    until(lambda: len(keepers(project)) == 1)
+    assert Path(desk(project).log).read_text().count(" rebuild ") == 1
+
+
+def test_a_reused_pid_is_never_signalled(project):
+    with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as bystander:
+        kill(keeper(project))
+        Path(desk(project).lock).write_text(json.dumps(desk(project).holder() | {"pid": bystander.pid}))
+        assert project.out("stop") == "No keeper was running\n"
+        assert names(project.gs("app.py")) == ["main"]
+        assert status(project)["pid"] != bystander.pid
+        assert bystander.poll() is None
+        bystander.kill()
+
+
+ENDINGS = {
+    "lock removed": lambda project: os.unlink(desk(project).lock),
+    "lock taken": lambda project: Path(desk(project).lock).write_text('{"pid": 0}'),
+    "state removed": lambda project: shutil.rmtree(project.home, ignore_errors=True),
+    "requests removed": lambda project: shutil.rmtree(desk(project).asks),
+    "root replaced": lambda project: shutil.rmtree(project.root),
+    "root moved": lambda project: project.root.rename(project.root.with_name("elsewhere")),
+    "folder above moved": lambda project: project.root.parent.rename(project.root.parent.with_name("elsewhere")),
+}
+
+
+@pytest.mark.parametrize("ending", ENDINGS)
+def test_the_keeper_exits_and_the_next_query_is_right(make_project, ending):
+    project = make_project(LIBRARY, name="above/root")
+    process = keeper(project)
+    ENDINGS[ending](project)
+    project.write({"next.py": define("following")})
+    assert find(project, "following")["ranked"][0]["path"] == "next.py"
+    until(lambda: has_ended(process))
+
+
+def test_a_vanished_root_loses_its_keeper_and_its_cache(project, make_project):
+    process = keeper(project)
+    shutil.rmtree(project.root)
+    until(lambda: has_ended(process))
+    keeper(make_project(home=project.home))
+    until(lambda: not os.path.exists(desk(project).folder))
+
+
+def test_the_keeper_exits_when_its_installation_disappears(project, installation):
+    project.env |= using(installation)
+    process = keeper(project)
+    shutil.rmtree(installation)
+    until(lambda: has_ended(process))
+
+
+def test_a_newer_version_takes_over_and_an_older_one_gives_way(project, installation):
+    old = keeper(project)
+    (installation / "version.py").write_text('VERSION = "999.0.0"\n')
+    layout = installation / "store/format.py"
+    layout.write_text(layout.read_text().replace("\nVERSION = ", "\nVERSION = 1000 + "))
+    assert names(project.gs("app.py", env=using(installation))) == ["main"]
+    until(lambda: has_ended(old))
+    assert repairs(project) == [("rebuild", "the index was of another version")]
+    assert names(project.gs("app.py", env={"TMPDIR": str(installation.parent)})) == ["main"]
+    assert status(project)["version"] == "999.0.0"
+
+
+def test_an_index_made_by_other_code_is_built_again(project, installation):
+    with (installation / "words.py").open("a") as source:
+        source.write("# another release\n")
+    project.out("index", "--no-daemon", env=using(installation))
+    assert names(project.gs("app.py")) == ["main"]
+    assert repairs(project) == [("rebuild", "the index was of another version")]
+
+
+def test_an_unused_keeper_exits(project):
+    project.out("index", env={"COLDSTART_IDLE_SECONDS": "0.1"})
+    until(lambda: not keepers(project))
+    assert "not been used" in Path(desk(project).log).read_text()
+
+
+@linux_only
+def test_an_idle_keeper_sleeps(project):
+    process = keeper(project)
+
+    def wakings():
+        return sum(psutil.Process(thread.id).num_ctx_switches().voluntary for thread in process.threads())
+
+    def sleeps_for_a_second():
+        before = wakings(), process.cpu_times()
+        with pytest.raises(psutil.TimeoutExpired):
+            process.wait(1)
+        return (wakings(), process.cpu_times()) == before
+
+    until(sleeps_for_a_second)
+    assert process.children() == []
+
+
+@pytest.mark.parametrize("end", ["kill", "terminate"])
+def test_workers_never_outlive_the_keeper(project, end):
+    process = keeper(project)
+    with suspended(process):
+        project.write(many(60))
+    workers = until(process.children)
+    getattr(process, end)()
+    until(lambda: all(map(has_ended, [process, *workers])))
+    assert names(gs(project, "many/m59.py"))[0] == "f59_0"
+
+
+def test_a_killed_worker_costs_no_file(project):
+    process = keeper(project)
+    with suspended(process):
+        project.write(many(60))
+    until(process.children)[0].kill()
+    project.out("index")
+    assert (status(project)["files"], status(project)["skipped"]) == (62, [])
+
+
+def test_a_file_that_crashes_the_parser_is_skipped_once(project, installation):
+    with (installation / "languages/extract.py").open("a") as source:
+        source.write("\nimport os\n_sound = extract\n")
+        source.write("extract = lambda path, *rest: os._exit(9) if path == 'bomb.py' else _sound(path, *rest)\n")
+    project.env |= using(installation) | {"COLDSTART_WATCH": "off"}
+    assert project.write({"bomb.py": define("bomb")}).gs("bomb.py")["skipped"] == "it crashes the parser"
+    process = keeper(project)
+    assert names(project.gs("app.py")) == ["main"]
+    assert status(project)["pid"] == process.pid
+
+
+@linux_only
+def test_a_suspended_keeper_is_resumed(project):
+    with suspended(keeper(project)):
+        assert names(project.write({"new.py": define("new")}).gs("new.py")) == ["new"]
+
+
+@linux_only
+def test_stop_ends_a_suspended_keeper(project):
+    with suspended(process := keeper(project)):
+        assert "Stopped" in project.out("stop")
+        until(lambda: has_ended(process))
+
+
+def test_an_answer_says_when_the_keeper_has_not_caught_up(project, monkeypatch):
+    indexed(project)
+    for limit in ("FIRST_FIND_SECONDS", "CATCH_UP_SECONDS", "START_SECONDS"):
+        monkeypatch.setattr(sessions, limit, 0)
+    with unanswered(project):
+        project.write({"lib/clock.py": define("first") + define("tick")})
+        answer = operations.gs(session(project), GsOptions("lib/clock.py", "tick"))
+        assert "still catching up" in answer["notices"][0]
+        assert answer["symbols"][0]["source"] == []
+        assert "still catching up" in operations.find(session(project), FindOptions("tick"))["notices"][0]
+        with pytest.raises(UsageError, match="still catching up"):
+            gs(project, "unknown.py")
+
+
+def test_during_a_first_build_find_scans_and_gs_waits(project, monkeypatch):
+    with unanswered(project):
+        answer = project.json("find", "tick")
+        assert "still building" in answer["notices"][0]
+        assert {file["path"] for file in answer["ranked"]} == set(LIBRARY)
+        monkeypatch.setattr(sessions, "FIRST_FIND_SECONDS", 0)
+        monkeypatch.setattr(sessions, "BUILD_SECONDS", 0.5)
+        Journal(desk(project), str(project.root)).note(progress=(step := {"doing": "parsing", "done": 1, "total": 2}))
+        shown = []
+        with pytest.raises(ColdstartError, match="still being built"):
+            operations.gs(session(project)._replace(progress=shown.append), GsOptions("app.py"))
+        assert shown[-2:] == [step, None]
+    assert not list(project.home.glob("roots/*/index-*"))
+
+
+def test_a_request_that_vanishes_is_not_taken_for_granted(project):
+    indexed(project)
+    project.write({"new.py": ""})
+    with ThreadPoolExecutor(1) as reader:
+        with unanswered(project):
+            answer = reader.submit(indexed, project)
+            os.unlink(next(iter(until(desk(project).requests))))
+            until(desk(project).requests)
+        assert "new.py" in answer.result()
+
+
+def test_where_no_keeper_can_start_the_query_still_answers(project, installation):
+    (installation / "keeper/daemon.py").write_text("raise SystemExit(1)\n")
+    assert names(project.gs("app.py", env=using(installation))) == ["main"]
+    assert not status(project)["running"]
+
+
+def test_no_daemon_starts_no_keeper_and_stays_fresh(project):
+    for name in ("one", "two"):
+        assert names(project.write({"a.py": define(name)}).gs("a.py", "--no-daemon")) == [name]
+    assert keepers(project) == []
+
+
+def test_stop_and_restart(project, make_project):
+    other = make_project(home=project.home)
+    assert project.out("stop") == project.out("restart", "--all") == "No keeper was running\n"
+    first = [keeper(project), keeper(other)]
+    assert project.out("restart", "--all").count("Started") == 2
+    until(lambda: all(map(has_ended, first)))
+    project.out("stop", "--root", other.root)
+    assert [each["running"] for each in project.json("status")["keepers"]] == [True, False]
+    project.out("stop", "--all")
+    until(lambda: not keepers(project))
+
+
+def test_logs_are_bounded(project):
+    desk(project).create()
+    journal, before = Journal(desk(project), str(project.root)), list(log.handlers)
+    daemon.log_to(desk(project).log)
+    try:
+        for number in range(300):
+            journal.repair(f"{number} " + "x" * 4000, "rebuild")
+    finally:
+        log.handlers.pop().close()
+    assert log.handlers == before
+    assert sum(file.stat().st_size for file in project.home.rglob("keeper.log*")) <= 512 * 1024
+    assert len(repairs(project)) == 100
+    assert repairs(project)[-1][1].startswith("299 ")
