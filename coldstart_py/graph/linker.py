@@ -86,7 +86,7 @@ class _Linking:
         self.imports.pop(file.path, None)
         return Links(
             list(self.imports.items()), list(self.external), list(dict.fromkeys(self.references)),
-            list(dict.fromkeys(self.loose)), self.external_bases, project.reads,
+            list(dict.fromkeys(self.loose)), list(dict.fromkeys(self.external_bases)), project.reads,
         )  # fmt: skip
 
     def _import(self, module: str, name: str, chain: str, via: str) -> None:
@@ -167,7 +167,7 @@ class _Linking:
     def _overrides(self, chain: str, name: str, key: str, line: int, most: int) -> None:
         project = self.project
         owner = project.type_at(self.file, chain)
-        for ancestor in project.ancestors(owner)[1:] if owner else ():
+        for ancestor in self.file.rules.overridden(project, owner, name) if owner else ():
             if not (members := project.own_members(ancestor, name)):
                 continue
             methods = [

@@ -25,7 +25,7 @@ from coldstart_py.languages.values import (
     Value,
 )
 
-MAX_ANCESTORS = 80
+MAX_ANCESTORS = 300
 SELF_NAME = "Self"  # the type variable that stands for the receiver
 _NESTING = (LIBRARY, OBJECT, SIGNATURE, FIELDS, UNION)
 
@@ -97,6 +97,9 @@ class Members(Reader, ABC):
     def qualified(self, file: File, dotted: str) -> Value: ...
 
     @abstractmethod
+    def call(self, file: File, callee: Value, arguments: tuple[Value, ...]) -> Value: ...
+
+    @abstractmethod
     def type_at(self, file: File, chain: str) -> Definition | None: ...
 
     @abstractmethod
@@ -122,7 +125,7 @@ class Members(Reader, ABC):
         if not parts:
             return own
         paths = file.rules.visible(self, file, name, sorted({each.file.path for each in parts}))
-        keep_all = name[0] == o.BASES or file.rules.overloads
+        keep_all = (name[0] == o.BASES and file.rules.scoped) or file.rules.overloads
         members = [*own, *[each for each in parts if keep_all or each.file.path in paths]]
         return members if name[0] == o.BASES else file.rules.choose(self, file, members)
 
@@ -188,18 +191,14 @@ class Members(Reader, ABC):
     def _inherited(self, heir: Definition, name: str, want: int, static: bool, start: int) -> Any:
         """(definitions, their owner's type arguments, its rank), or None."""
         rules = heir.file.rules
+        if rules.static_apart:
+            return rules.inherited(self, heir, name, static, start)
         nested_type = want == TYPE and not (rules.dynamic and not rules.separate_calls)
         ancestors = [(heir, (), False)] if start == 0 else self.lineage(heir).ancestors
         rank = start
         while rank < len(ancestors):
-            owner, arguments, extends_class = ancestors[rank]
+            owner, arguments, _ = ancestors[rank]
             members = self.own_members(owner, name, nested_type)
-            if members and rules.static_apart:
-                side = o.STATIC if static and not extends_class else 0
-                members = [
-                    each for each in members
-                    if each.kind not in CALLABLE_KINDS or (each.flags & o.STATIC == side and static >= extends_class)
-                ]  # fmt: skip
             if members and (members := wanted(members, want, rules)):
                 return tuple(members), arguments, rank
             if rank == 0:
@@ -251,6 +250,8 @@ class Members(Reader, ABC):
             members = [self.member(file, self.resolve(each), name, want, depth + 1) for each in receiver[2]]
             ours = [each for each in members if each is not None and each[0] != LIBRARY]
             return union(ours) if ours or None in members else members[0]
+        if tag == SIGNATURE and file.rules.labelled:  # all that `_argument` knows of a library's parameter
+            return None
         if tag == FOUND and receiver[1][0].kind not in CALLABLE_KINDS:
             return self.member(file, self.resolve(receiver), name, want, depth + 1)
         return (LIBRARY, name, ())

@@ -172,6 +172,14 @@ class Rules:
         """A member that this language's compiler adds to its types: a property's getter, for Java."""
         return None
 
+    def inherited(self, project: Project, heir: Definition, name: str, static: bool, start: int) -> Any:
+        """With `static_apart`: (a member's definitions, (), its owner's rank), from this rank of the ancestors on."""
+        return None
+
+    def overridden(self, project: Project, heir: Definition, name: str) -> Iterable[Definition]:
+        """The ancestors that may have a method of this name."""
+        return project.ancestors(heir)[1:]
+
     def undeclared(self, project: Project, file: File, receiver: Value, name: str, guess: Value) -> Value:
         """A member that no ancestor of an object or class declares."""
         return guess
@@ -187,6 +195,10 @@ class Rules:
     def added(self, project: Project, file: File, receiver: Value, name: str) -> Value:
         """With `extends_libraries`: the member that an extension adds, None if one may, else the receiver itself."""
         return receiver
+
+    def positions(self, project: Project, function: Definition, label: str) -> Sequence[int]:
+        """With `labelled`: the parameters that an argument with this label, or with none, may fill."""
+        return ()
 
     def takers(
         self, project: Project, file: File, candidates: Sequence[Definition], arguments: tuple[Value, ...]

@@ -119,6 +119,26 @@ def test_an_unknown_receiver_is_possible_and_a_librarys_is_left_out():
     check(files, loose=["Use.swift -> next", "Use.swift -> make"], no_loose=["Use.swift -> bake"])
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "func f() { heat(.make()) }",
+        "func f() { heat(at: 1, in: .make()) }",
+        "func f() { let o: Oven = .make() }",
+        "func f() -> Oven? { .make() }",
+        "func f() -> Oven { g()\nreturn .make() }",
+    ],
+)
+def test_a_leading_dot_means_the_expected_type(text):
+    heat = "func heat(_ o: Oven) {}\nfunc heat(on: Tray? = nil, at: Int, in o: Oven) {}\n"
+    check({"Ovens.swift": OVENS, "Use.swift": heat + text}, calls=["Use.swift -> Ovens.swift::Oven.make"])
+
+
+def test_an_extension_of_an_array():
+    files = {"A.swift": "extension [Int] { func sum() {} }", "B.swift": "func f(a: [Int]) { a.sum() }"}
+    check(files, calls=["B.swift -> A.swift::Array.sum"])
+
+
 def test_labels_choose_the_overload():
     files = {
         "A.swift": (

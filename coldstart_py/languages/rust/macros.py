@@ -52,5 +52,5 @@ def _holds_calls(text: str, start: int) -> bool:
 
 
 def _holds_items(text: str, name: re.Match[str], start: int) -> bool:
-    stands_alone = text[name.start() - 1 : name.start()] in ("", "\n") or name[0].startswith("cfg_")
+    stands_alone = not text[max(0, name.start() - 80) : name.start()].rpartition("\n")[2].strip()
     return stands_alone and name[0] not in _NO_ITEMS and bool(_ITEMS.match(text, start, start + _LONGEST))

@@ -3,6 +3,8 @@
 (import_declaration (identifier . (simple_identifier) @module)) @note.import
 
 ; Declarations
+(class_declaration name: (array_type) (#set! name "Array")) @extension
+(class_declaration name: (dictionary_type) (#set! name "Dictionary")) @extension
 (class_declaration declaration_kind: "extension" name: (_) @name) @extension
 (class_declaration declaration_kind: "extension" name: (_) @use.type)
 (class_declaration declaration_kind: "enum" name: (type_identifier) @name body: (_) @body) @define.enum
@@ -38,6 +40,8 @@
 (parameter (simple_identifier) @name . ":" (_) @type .) @parameter
 (lambda_parameter (simple_identifier) @name . ":" (_) @type .) @parameter
 (lambda_parameter (simple_identifier) @name .) @parameter
+(control_transfer_statement "return" result: (_) @value) @return
+(function_body (statements . (call_expression) @return .))
 (capture_list_item (simple_identifier) @name . "=" . (_) @value) @local
 (if_statement (value_binding_pattern) . (simple_identifier) @name @local . "=" . (_) @value (else) @until)
 ; Naming the parents of these two, `if`, `guard` and `while`, makes compiling the query take seconds.
@@ -66,14 +70,9 @@
   (call_suffix (value_arguments) @arguments) @new
   (#eq? @_init "init"))
 (call_expression . (simple_identifier) @callee (call_suffix (value_arguments) @arguments) @new (#eq? @callee "Self"))
-(property_declaration
-  (type_annotation (_) @callee .) . "=" .
-  (call_expression (prefix_expression "." (simple_identifier) @_init) (call_suffix (value_arguments) @arguments) @new)
+(call_expression
+  . (prefix_expression "." @callee (simple_identifier) @_init) (call_suffix (value_arguments) @arguments) @new
   (#eq? @_init "init"))
-(call_expression (prefix_expression "." (simple_identifier) @_init) (call_suffix) @call.quiet (#eq? @_init "init"))
-(property_declaration
-  (type_annotation (_) @object .) . "=" .
-  (call_expression (prefix_expression "." (simple_identifier) @name) (call_suffix . (value_arguments) @arguments .) @call))
 (call_expression . [(array_literal . (_) @type .) (dictionary_literal (_) @type .)] (call_suffix) @builtin.Array)
 ; In some places the grammar reads `f(a) { }` as a call of `f(a)`.
 (call_expression . (call_expression (call_suffix . (value_arguments) .) @call.quiet) (call_suffix . (lambda_literal)))
@@ -90,6 +89,9 @@
 ; Expressions
 (navigation_expression . (_) @value suffix: (navigation_suffix (simple_identifier) @_self) (#eq? @_self "self")) @same
 (navigation_expression . (_) @object suffix: (navigation_suffix suffix: (simple_identifier) @name)) @member
+; In `.low` and `.make()`, the dot stands for the type that is expected there.
+(call_expression . (prefix_expression "." @expected)) @value
+(prefix_expression "." @expected) @value
 (prefix_expression "." @object (simple_identifier) @name) @member
 ; The grammar reads `a + b.c()` as a call of `a + b.c`.
 (prefix_expression target: (_) @value) @same
@@ -109,6 +111,7 @@
 (control_transfer_statement (simple_identifier) @use)
 
 ; Types
+(user_type (type_identifier) @value . (type_arguments) . (type_identifier) @_meta . (#eq? @_meta "Type")) @same
 (user_type (type_identifier) @value . (type_identifier) @_meta . (#any-of? @_meta "Type" "Protocol")) @same
 (user_type (type_identifier) @value . (type_arguments) @arguments .) @apply
 (user_type (type_identifier) @value .) @same

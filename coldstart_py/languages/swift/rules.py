@@ -95,6 +95,10 @@ class Swift(Rules):
     def visible(self, project: Project, file: File, name: str, paths: Sequence[str]) -> Sequence[str]:
         return targets.visible(project, file.path, name, paths)
 
+    def positions(self, project: Project, function: Definition, label: str) -> Sequence[int]:
+        parameters = project.published(function.file.path, "labels " + function.key) or ()
+        return [at for at, each in enumerate(parameters) if each[0] == label]
+
     def takers(
         self, project: Project, file: File, candidates: Sequence[Definition], arguments: tuple[Value, ...]
     ) -> tuple[list[Definition], tuple[Value, ...]]:
