@@ -35,7 +35,7 @@ class Search(NamedTuple):
     name: str
     chain: str
     want: int
-    arity: int  # the number of arguments, or -1 for any
+    arity: int  # the number of arguments, or -1 for any; for a property, 1 if it is assigned
     trailing: bool  # the last argument goes to the last parameter
     implicit: Sequence[Value]  # innermost first; None where a lambda may have a receiver that we don't know
     types: Sequence[Value]  # the type arguments that the call states
@@ -142,6 +142,8 @@ def _bare(search: Search) -> Value:
         value, is_sure = _on(search, receiver, file.rules.lambda_receivers) if receiver else (None, False)
         if value is not None:
             return value
+        if receiver is not None and receiver[0] == LIBRARY and name in file.rules.library_methods:
+            return _unnamed(search, _member(search, receiver))
         is_certain = is_certain and is_sure
     for level in _levels(search) if file.rules.lambda_receivers else ():
         if fitting := _takers(search, level, 0):
@@ -172,16 +174,21 @@ def _on(search: Search, receiver: Value, extended: bool) -> tuple[Value, bool]:
         members = list(_members(search, plain))
         if search.want == o.CALLABLE:  # a function of any ancestor comes before a variable
             members.sort(key=lambda member: not any(each.kind in CALLABLE_KINDS for each in member[1]))
+        elif _are_out_of_reach(file, members) and (value := file.rules.accessor(project, plain, name, search.arity)):
+            return value, True
         for member in members:
             if fitting := _takers(search, member[1], 0) or _statics(search, member[1]):
                 return _typed(search, (FOUND, _as_called(search, fitting, 0), *member[2:])), True
-        if search.want != o.CALLABLE and (value := file.rules.accessor(project, plain, name)):
-            return value, True
         extended = extended and (plain[0] == OBJECT or file.rules.lambda_receivers)
     elif plain is not None and plain[0] not in (LIBRARY, SIGNATURE):  # `super`
         value = _member(search, receiver)
         return (value if value is not None and value[0] == FOUND else None), True
     return _extension(search, receiver) if extended else (None, True)
+
+
+def _are_out_of_reach(file: File, members: Sequence[Value]) -> bool:
+    fields = [each for member in members for each in member[1] if each.kind not in CALLABLE_KINDS]
+    return all(each.flags & o.PRIVATE and each.file is not file for each in fields)
 
 
 def _members(search: Search, receiver: Value) -> Iterator[Value]:
@@ -347,7 +354,11 @@ def _library_fit(search: Search, expected: Value, given: Value, meanings: Meanin
         return _with_arguments(search, RELATED, expected[2], given[2], meanings) if is_related else UNFIT
     if search.name in rules.library_methods:
         return DOUBTFUL
-    if not name or wanted.removeprefix("I").endswith(name[-6:]) or name.endswith(wanted.removeprefix("I")[-6:]):
+    if (
+        name in ("", "Any")
+        or wanted.removeprefix("I").endswith(name[-6:])
+        or name.endswith(wanted.removeprefix("I")[-6:])
+    ):
         return _with_arguments(search, LIKELY, expected[2], given[2], meanings)
     return UNFIT if wanted in rules.supertypes else DOUBTFUL
 

@@ -14,7 +14,13 @@ LOCAL = "()"  # the built-in type that wraps a called variable's value, before t
 
 
 def sought(
-    expressions: "Expressions", name: str, scope: Scope, call: Match | None, *receiver: int, variable: int | None = None
+    expressions: "Expressions",
+    name: str,
+    scope: Scope,
+    call: Match | None,
+    *receiver: int,
+    variable: int | None = None,
+    assigned: bool = False,
 ) -> int:
     """A callee if there is a `call`, else a value. `variable` is what a local of that name holds."""
     add, rules, chain = expressions.add, expressions.rules, scope.chain
@@ -23,7 +29,7 @@ def sought(
     implicit = _receivers(expressions, scope)[:MAX_RECEIVERS] if rules.lambda_receivers or not receiver else ()
     if variable is not None:
         implicit = (add((o.BUILTIN, LOCAL, variable)), *implicit)
-    want, arity, trailing, types = o.VALUE, -1, False, []
+    want, arity, trailing, types = o.VALUE, int(assigned), False, []
     if call is not None:
         _, pattern, captures = call
         for access in captures.get("access", ()):  # `a.f` in `a.f()` is no value of its own
@@ -33,7 +39,7 @@ def sought(
         written = captures["types"][0].named_children if "types" in captures else ()
         types = [expressions.typed(each, scope) for each in written]
     lists = add((o.BUILTIN, "", *implicit)), add((o.BUILTIN, "", *types))
-    return add((o.SOUGHT, name, chain, want, arity, trailing, *lists, *receiver))
+    return add((o.SOUGHT, name.strip("`"), chain, want, arity, trailing, *lists, *receiver))
 
 
 def _receivers(expressions: "Expressions", innermost: Scope) -> tuple[int, ...]:

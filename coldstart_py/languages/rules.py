@@ -74,7 +74,7 @@ class Rules:
     uses_import = True  # with `namespaces`: using a name is an import edge
     loops_over_pairs = False  # a loop over a map gives (key, value), not keys
     separator = "."  # between the parts of a qualified name
-    part_methods: Mapping[str, Sequence[str]] = {}  # "index", "element", "enter" or "get": the methods that give it
+    part_methods: Mapping[str, Sequence[str]] = {}  # "index", "element", "enter", "get", "call": the methods that give it
     new_words: frozenset[str] = frozenset()  # static methods that construct: Ruby's `new`
 
     # What we know of libraries, by name.
@@ -164,8 +164,8 @@ class Rules:
         """With `has_extensions`: a library's member whose type follows from its receiver or type arguments."""
         return None
 
-    def accessor(self, project: Project, receiver: Value, name: str) -> Value:
-        """With `has_extensions`: the method that reading an undeclared property calls."""
+    def accessor(self, project: Project, receiver: Value, name: str, arity: int) -> Value:
+        """With `has_extensions`: the method that reading a property calls, or with arity 1, assigning it."""
         return None
 
     def generated(self, project: Project, receiver: Value, name: str) -> Value:

@@ -78,6 +78,8 @@ def test_receivers_from_collections_tasks_and_generics():
     heats_with_gas(
         "foreach (var a in all) a.Heat();",
         "all[0].Heat();",
+        "this[0].Heat();",
+        "foreach (var each in qualified) each.Heat();",
         "all.Where(b => true).First().Heat();",
         "all.ForEach(c => c.Heat());",
         "(await Later().ConfigureAwait(false)).Heat();",
@@ -90,6 +92,7 @@ def test_receivers_from_collections_tasks_and_generics():
         "var q = from g in all select g.Heat();",
         'named.TryGetValue("a", out var h); h.Heat();',
         members="List<Oven> all; Dictionary<string, Oven> named; IServiceProvider services; Task<Oven> Later() => null;"
+        " Oven this[int at] => null; System.Collections.Generic.List<Oven> qualified;"
         " T Get<T>() => default; void With(Action<Oven> use) {}",
     )
 
@@ -313,3 +316,52 @@ def test_both_branches_of_a_directive_are_read():
         }
     """
     check({"a.cs": text}, calls=["a.cs::A.Fast -> a.cs::A.Shared", "a.cs::A.Slow -> a.cs::A.Shared"])
+
+
+def test_an_attributes_suffix_counts_only_in_an_attribute():
+    check(
+        {
+            "Table.cs": "namespace Db; public class TableAttribute {}",
+            "a.cs": "using Db; class A { Table plain; }",
+            "b.cs": "[Db.Table] class B {}",
+            "c.cs": "using Db; [TableAttribute] class C {}",
+        },
+        calls=["b.cs -> Table.cs::TableAttribute", "c.cs -> Table.cs::TableAttribute"],
+        no_imports=["a.cs -> Table.cs"],
+    )
+
+
+def test_every_mention_of_a_type_is_an_edge():
+    names = ["Argument", "Result", "Caught", "Tested", "Named", "Constant", "Made", "Listed", "Cased", "Unused"]
+    text = """
+        class A {
+          List<Listed> all;
+          Made Make() { return new(); }
+          Result F(Argument a) {
+            try { if (a is Tested) G(typeof(Named), Constant.One); } catch (Caught) { }
+            switch (a) { case Cased: break; }
+            var made = new { Unused = 1 }; G(Unused: 2); new A { Unused = 3 };
+          }
+        }
+    """
+    check(
+        {f"{name}.cs": f"class {name} {{ public const int One = 1; }}" for name in names} | {"a.cs": text},
+        imports=[f"a.cs -> {name}.cs" for name in names[:-1]],
+        no_imports=["a.cs -> Unused.cs"],
+        calls=["a.cs -> Made.cs::Made"],
+    )
+
+
+def test_an_alias_or_a_nested_type_hides_an_imported_one():
+    check(
+        OVENS
+        | {
+            "a.cs": "using Bakery.Gas; using Oven = Bakery.Wood.Oven; class A { void M(Oven o) { o.Heat(); } }",
+            "b.cs": "using Bakery.Gas; class B { class Oven { public void Heat() {} } void M(Oven o) { o.Heat(); } }",
+            "c.cs": "using Bakery.Gas; using Oven = Foreign.Oven; class C { void M(Oven o) { o.Heat(); } }",
+            "d.cs": "namespace Bakery.Gas; using Oven = Wood.Oven; class D { void M(Oven o) { o.Heat(); } }",
+            "e.cs": "namespace Bakery; class E { void M(Wood.Oven o) { o.Heat(); } }",
+        },
+        calls=[f"a.cs -> {WOOD}", "b.cs -> b.cs::Oven.Heat", f"d.cs -> {WOOD}", f"e.cs -> {WOOD}"],
+        no_imports=[f"{name}.cs -> Gas.cs" for name in "abcde"],
+    )

@@ -103,7 +103,9 @@ def test_traits_and_properties_across_languages():
         | {
             "Hall.java": """
                 public class Hall {
+                    private mill.wool.Loom loom;
                     public mill.wool.Loom getLoom() { return null; }
+                    public void setLoom(Object any) {}
                     void visit(Weaver weaver) { weaver.getOwn().weave(); weaver.rest(); }
                 }
             """,
@@ -111,7 +113,7 @@ def test_traits_and_properties_across_languages():
             "Weaver.groovy": """
                 class Weaver implements Rests {
                     mill.silk.Loom own
-                    def work(Hall hall) { hall.loom.weave(); rest(); new Bell().ring() }
+                    def work(Hall hall) { hall.loom.weave(); hall.loom = null; rest(); new Bell().ring() }
                 }
             """,
             "Bell.kt": "class Bell {\n fun ring() {}\n}",
@@ -120,6 +122,8 @@ def test_traits_and_properties_across_languages():
             f"Hall.java -> {SILK}",
             "Hall.java -> Rests.groovy::Rests.rest",
             f"Weaver.groovy -> {WOOL}",
+            "Weaver.groovy -> Hall.java::Hall.getLoom",
+            "Weaver.groovy -> Hall.java::Hall.setLoom",
             "Weaver.groovy -> Rests.groovy::Rests.rest",
             "Weaver.groovy -> Bell.kt::Bell.ring",
         ],

@@ -166,9 +166,10 @@ def test_objects_operators_and_maps():
         "named.forEach { it.value.steer() }",
         "all.forEachIndexed { n, d -> d.steer() }",
         "Fleet.flagship.steer()",
+        "Fleet[0].steer()",
         declarations="val kept = object : Boat() {}\nclass Plan { operator fun invoke(how: Boat.() -> Unit) {} }\n"
         "val named = mapOf<String, Boat>()\nopen class Yard { fun flagship() = Boat() }\n"
-        "object Fleet : Yard() { val flagship = flagship() }",
+        "object Fleet : Yard() { val flagship = flagship(); operator fun get(at: Int) = Boat() }",
     )
 
 
@@ -282,8 +283,10 @@ def test_a_library_call_lands_on_no_namesake():
         {
             "Bag.kt": "class Bag {\n fun add(n: Int) {}\n fun println() {}\n}",
             "Use.kt": "fun f(list: MutableList<Int>) { list.add(1); repeat(2) { println() } }",
+            "Log.kt": 'class Log {\n fun append(s: String) {}\n fun text() = buildString { append("") }\n}',
         },
         no_imports=["Use.kt -> Bag.kt"],
+        no_calls=["Log.kt -> Log.kt::Log.append"],
         no_loose=["Use.kt -> add", "Use.kt -> println"],
     )
 
@@ -296,4 +299,84 @@ def test_classes_written_on_one_line():
             "fun use(c: C) { A().one(); B.two(); c.three(); D.four() }"
         },
         calls=[f"a.kt::use -> a.kt::{each}" for each in ("A.one", "B.two", "C.three", "D.four")],
+    )
+
+
+def test_a_property_stands_for_a_java_getter_or_setter():
+    bean = "public class Bean { private int size; public int getSize() { return size; } public void setSize(int n) {} }"
+    check(
+        {"Bean.java": bean, "a.kt": "fun f(b: Bean) {\n println(b.size)\n b.size = 1\n}"},
+        calls=["a.kt:2 -> Bean.java::Bean.getSize", "a.kt:3 -> Bean.java::Bean.setSize"],
+        no_calls=["a.kt:2 -> Bean.java::Bean.setSize", "a.kt:3 -> Bean.java::Bean.getSize"],
+    )
+
+
+def test_aliases_references_enums_and_named_companions():
+    check(
+        BOATS
+        | {
+            "lib.kt": """
+                package lib
+                enum class Wind {
+                    NORTH;
+                    fun blow() {}
+                }
+                class Crew(val size: Int = 1) {
+                    companion object Office {
+                        fun hire() {}
+                    }
+                }
+                fun `odd name`(vararg all: Int, last: Int = 0) {}
+                fun plain(n: Int) = n
+                val LIMIT = 3
+            """,
+            "a.kt": """
+                import lib.*
+                import lib.Crew.Office.hire
+                import sea.row.Boat as Dinghy
+                import sea.sail.Boat.Companion.launch
+                fun f(all: List<Int>) {
+                    Dinghy().steer()
+                    launch().steer()
+                    Wind.NORTH.blow()
+                    Crew.Office.hire()
+                    hire()
+                    all.map(::Crew)
+                    all.map(::plain)
+                    `odd name`(1, 2, last = LIMIT)
+                    Wind.valueOf("NORTH").blow()
+                }
+            """,
+        },
+        calls=[
+            f"a.kt:6 -> {ROW}",
+            f"a.kt:7 -> {SAIL}",
+            "a.kt:8 -> lib.kt::Wind.blow",
+            "a.kt:9 -> lib.kt::Crew.hire",
+            "a.kt:10 -> lib.kt::Crew.hire",
+            "a.kt:11 -> lib.kt::Crew",
+            "a.kt:12 -> lib.kt::plain",
+            "a.kt:13 -> lib.kt::odd name",
+            "a.kt:14 -> lib.kt::Wind.blow",
+        ],
+        uses=["a.kt -> lib.kt::LIMIT"],
+    )
+
+
+def test_a_librarys_import_hides_the_packages_own_name():
+    check(
+        {
+            "a.kt": "package p\nfun launch() {}\nclass Timer {\n fun start() {}\n}",
+            "b.kt": "package p\nimport kotlinx.launch\nimport java.util.Timer\nfun f() { launch(); Timer().start() }",
+        },
+        no_imports=["b.kt -> a.kt"],
+    )
+
+
+def test_of_two_modules_with_one_name_the_own_counts():
+    lib = "package p\nfun tool() {}\nclass Kit"
+    check(
+        {"a/lib.kt": lib, "b/lib.kt": lib, "b/use.kt": "package p\nfun f() { tool(); Kit() }"},
+        calls=["b/use.kt -> b/lib.kt::tool", "b/use.kt -> b/lib.kt::Kit"],
+        no_imports=["b/use.kt -> a/lib.kt"],
     )

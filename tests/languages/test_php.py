@@ -208,3 +208,52 @@ def test_unknown_receivers_are_possible_and_a_librarys_are_not():
         no_loose=["a.php:4 -> run"],
         no_calls=[f"a.php -> {WIND}", "a.php -> a.php::D.run"],
     )
+
+
+def test_calling_an_object_calls_its_invoke():
+    text = "<?php class Job { function __invoke() {} }\n$job = new Job(); $job();"
+    check({"a.php": text}, calls=["a.php:2 -> a.php::Job.__invoke"])
+
+
+def test_every_mention_of_a_class_in_the_namespace_is_an_edge():
+    names = ["Hint", "Result", "Caught", "Tested", "Named", "Constant", "Marked", "Promised", "Unused"]
+    text = """
+        <?php namespace N;
+        #[Marked] class A implements Promised {
+            function f(Hint $h): ?Result {
+                try { return $h instanceof Tested ? Named::class : Constant::ONE; } catch (Caught) { }
+                echo 'Unused'; // Unused::go()
+            }
+        }
+    """
+    check(
+        {f"{name}.php": f"<?php namespace N; class {name} {{ const ONE = 1; }}" for name in names} | {"a.php": text},
+        imports=[f"a.php -> {name}.php" for name in names[:-1]],
+        no_imports=["a.php -> Unused.php"],
+    )
+
+
+def test_enums_interfaces_and_fluent_heirs():
+    check(
+        {
+            "lib.php": """
+                <?php enum Crop { case Rye; function sow() {} }
+                interface Tool { function lift(); }
+                class Builder { protected Tool $tool; function add(): static {} /** @return $this */ function top() {} }
+            """,
+            "a.php": """
+                <?php class Barn extends Builder implements Tool {
+                    function lift() { $this->tool->lift(); Crop::Rye->sow(); }
+                    function done() { $this->add()->top()->done(); }
+                    function seed() { Crop::from('r')->sow(); }
+                }
+            """,
+        },
+        calls=[
+            "a.php:2 -> lib.php::Tool.lift",
+            "a.php:2 -> lib.php::Crop.sow",
+            "a.php:3 -> a.php::Barn.done",
+            "a.php:4 -> lib.php::Crop.sow",
+        ],
+        overrides=["a.php::Barn.lift -> lib.php::Tool.lift"],
+    )

@@ -72,11 +72,15 @@
 (variable_declaration type: (_) @callee (variable_declarator (implicit_object_creation_expression (argument_list) @arguments) @new))
 (property_declaration type: (_) @callee value: (implicit_object_creation_expression (argument_list) @arguments) @new)
 (method_declaration returns: (_) @callee body: (arrow_expression_clause (implicit_object_creation_expression (argument_list) @arguments) @new))
+(method_declaration returns: (_) @callee body: (block (return_statement (implicit_object_creation_expression (argument_list) @arguments) @new)))
 (constructor_initializer "base" @callee (argument_list) @arguments) @call
 (constructor_initializer "this" @callee (argument_list) @arguments) @new
 (primary_constructor_base_type type: (_) @callee (argument_list) @arguments) @new
 (base_list (_) @callee . (argument_list) @arguments @new)
-(attribute name: (_) @callee) @new
+(attribute name: [(identifier) @name (qualified_name qualifier: (_) @object name: (identifier) @name)]) @new
+(attribute
+  name: [(identifier) @name (qualified_name qualifier: (_) @object name: (identifier) @name)] @new
+  (#set! suffix "Attribute"))
 
 ; Expressions and types
 (member_access_expression expression: _ @object name: (identifier) @name) @member
@@ -103,7 +107,7 @@
 (typeof_expression type: (_) @type) @builtin.Type
 [(tuple_type) (tuple_expression)] @unpack
 (typeof_expression) @use
-(catch_declaration type: (_) @use.type)
+[(catch_declaration type: (_) @use.type) (is_expression right: (_) @use.type) (type_pattern type: (_) @use.type)]
 (constant_pattern (identifier) @use)
 (binary_expression (identifier) @use)
 (return_statement (identifier) @use)

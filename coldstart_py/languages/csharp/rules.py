@@ -136,9 +136,6 @@ class CSharp(Rules):
                 return source
             if not alias and (value := project.member(file, source, name, want & o.WANT)) and value[0] == FOUND:
                 return value
-        if want & o.WANT == o.TYPE and not name.endswith("Attribute"):
-            value = project.lookup(file, chain, name + "Attribute", want)
-            return value if value is not None and value[0] == FOUND else library(name)
         return library(name)
 
     def visible(self, project: Project, file: File, name: str, paths: Sequence[str]) -> Sequence[str]:

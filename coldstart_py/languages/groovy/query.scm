@@ -2,6 +2,7 @@
 (field_declaration type: (_) @type declarator: (variable_declarator name: (_) @name value: (_) @value)) @define.property
 (formal_parameter (modifiers (marker_annotation)) type: (_) @type name: (_) @name) @parameter.optional
 (assignment_expression left: (identifier) @name right: (_) @value) @assign
+(assignment_expression left: (field_access object: (_) @object field: (identifier) @name) @member.reuse)
 (return_statement (_) @return)
 (method_declaration body: (block (expression_statement (_) @return) .))
 (method_invocation name: (_) @_list arguments: (argument_list . (_) @value) (#eq? @_list "$list")) @builtin.array

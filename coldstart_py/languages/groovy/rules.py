@@ -10,8 +10,8 @@ from coldstart_py.languages.groovy.expressions import OPTIONAL, spelled
 from coldstart_py.languages.groovy.scripts import note_scripts, script_edges
 from coldstart_py.languages.groovy.statements import ALIAS, as_java
 from coldstart_py.languages.java.rules import Java
-from coldstart_py.languages.kotlin.beans import getter_of, property_of
-from coldstart_py.languages.rules import nearest, words
+from coldstart_py.languages.kotlin.beans import accessor_of, property_of
+from coldstart_py.languages.rules import fixed, nearest, words
 from coldstart_py.languages.values import Edge, File, Project, Value, found, module_at
 
 _STEP = "groovy step:"  # offered, with its name, by a script under `vars/`
@@ -22,6 +22,7 @@ class Groovy(Java):
     untyped_words = words("def var Object")
     has_extensions = tolerant = True
     separate_calls = strict_arity = hides_unexported = False
+    part_methods = fixed({"call": ("call",), "index": ("getAt",)})
     containers = words("[] array $list List Set Collection Map")
     element_methods = Java.element_methods | words("find head min max")
     keeping_methods = Java.keeping_methods | words("findAll sort unique reverse tail toSet each")
@@ -56,6 +57,7 @@ class Groovy(Java):
         return [written._replace(module=module, name=name)]
 
     def finish(self, draft: Draft) -> None:
+        super().finish(draft)
         note_scripts(draft)
         if step := _STEP_FILE.search(draft.path):
             draft.offers.append(_STEP + step[1])
@@ -68,8 +70,8 @@ class Groovy(Java):
                 return found(project.entries(script, "", "call"))
         return super().unbound(project, file, chain, name, want)
 
-    def accessor(self, project: Project, receiver: Value, name: str) -> Value:
-        return getter_of(project, receiver, name)
+    def accessor(self, project: Project, receiver: Value, name: str, arity: int) -> Value:
+        return accessor_of(project, receiver, name, arity)
 
     def generated(self, project: Project, receiver: Value, name: str) -> Value:
         return property_of(project, receiver, name)

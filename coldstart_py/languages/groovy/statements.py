@@ -105,7 +105,11 @@ def _header(keyword: str, group: Token) -> str:
 def _plain(cursor: Cursor, in_class: bool) -> str:
     if in_class:
         return blank(cursor.rest())
-    head = verbatim(cursor.take(2)) if cursor.peek().kind == WORD and cursor.peek(1).text == "=" else ""
+    size, head = cursor.type_length(), ""
+    target = cursor.tokens[cursor.at : cursor.at + size]
+    if target and cursor.peek(size).text == "=" and all(each.kind == WORD or each.text == "." for each in target):
+        head = "".join(name(each) if each.kind == WORD else verbatim([each]) for each in cursor.take(size))
+        head += verbatim(cursor.take())
     return f"{head}{_WRITER.expression(cursor.rest())};"
 
 

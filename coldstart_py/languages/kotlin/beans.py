@@ -8,14 +8,13 @@ from coldstart_py.languages.values import FOUND, Definition, Project, Value
 _ACCESSOR = re.compile(r"(?:get|set|is)([A-Z])(\w*)")
 
 
-def getter_of(project: Project, receiver: Value, name: str) -> Value:
-    """The method that reading this property calls."""
-    capitalised = name[:1].upper() + name[1:]
-    for method in (f"get{capitalised}", name if name.startswith("is") else f"is{capitalised}"):
-        if (member := project.inherited(receiver, method, o.ANY)) and (
-            getters := [each for each in member[1] if each.parameters[:1] == (0,)]
-        ):
-            return (FOUND, (project.remember(_as_getter, getters[0]),), *member[2:])
+def accessor_of(project: Project, receiver: Value, name: str, arity: int) -> Value:
+    """The method that reading this property calls, or with arity 1, assigning it."""
+    stem = name[2:] if re.match("is[A-Z]", name) else name[:1].upper() + name[1:]
+    for method in [f"set{stem}"] if arity else [f"get{stem}", f"is{stem}"]:
+        member = project.inherited(receiver, method, o.ANY)
+        if fitting := [each for each in (member[1] if member else ()) if each.parameters[:1] == (arity,)]:
+            return (FOUND, (project.remember(_as_getter, fitting[0]),), *member[2:])
     return None
 
 

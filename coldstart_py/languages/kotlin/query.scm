@@ -58,6 +58,8 @@
   condition: (conjunction_expression (check_expression . (simple_identifier) @name "is" (_) @type))
   consequence: (_) @within) @local.narrow
 (conjunction_expression . (check_expression . (simple_identifier) @name "is" (_) @type) (_) @within) @local.narrow
+(conjunction_expression
+  . (conjunction_expression (check_expression . (simple_identifier) @name "is" (_) @type) .) (_) @within) @local.narrow
 (if_expression
   condition: (check_expression . (simple_identifier) @name "!is" (_) @type)
   consequence: (control_structure_body (jump_expression))) @local.narrow
@@ -90,7 +92,7 @@
 
 ; Expressions and types
 (navigation_expression . (_) @object (navigation_suffix (simple_identifier) @name)) @member
-(directly_assignable_expression . (_) @object . (navigation_suffix (simple_identifier) @name) .) @member
+(directly_assignable_expression . (_) @object . (navigation_suffix (simple_identifier) @name) .) @member.reuse
 (this_expression (type_identifier) @type (#match? @type "^[A-Z]")) @cast
 ((this_expression) @identifier (#set! name "this"))
 (super_expression (user_type) @type) @cast
@@ -120,4 +122,17 @@
 [(elvis_expression) (if_expression consequence: (_) @value alternative: (_) @value)] @either.all
 (callable_reference (type_identifier) @use.type)
 [(type_test (user_type) @use.type) (check_expression (user_type) @use.type)]
-[(jump_expression (simple_identifier) @use) (equality_expression (simple_identifier) @use) (interpolated_identifier) @use]
+[
+  (jump_expression (simple_identifier) @use)
+  (equality_expression (simple_identifier) @use)
+  (comparison_expression (simple_identifier) @use)
+  (additive_expression (simple_identifier) @use)
+  (multiplicative_expression (simple_identifier) @use)
+  (assignment (simple_identifier) @use)
+  (when_condition (simple_identifier) @use)
+  (function_body (simple_identifier) @use)
+  (property_declaration (simple_identifier) @use)
+  (value_argument "=" (simple_identifier) @use)
+  (interpolated_expression (simple_identifier) @use)
+  (interpolated_identifier) @use
+]

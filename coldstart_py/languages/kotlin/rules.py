@@ -9,7 +9,7 @@ from coldstart_py.languages import outline as o
 from coldstart_py.languages.draft import Declaration, Draft, Import
 from coldstart_py.languages.groovy.scripts import note_scripts, script_edges
 from coldstart_py.languages.java.rules import Java
-from coldstart_py.languages.kotlin.beans import getter_of, property_of
+from coldstart_py.languages.kotlin.beans import accessor_of, property_of
 from coldstart_py.languages.kotlin.mending import mended
 from coldstart_py.languages.rules import fixed, nearest, words
 from coldstart_py.languages.values import (
@@ -69,7 +69,7 @@ class Kotlin(Java):
     library_methods = (
         element_methods
         | keeping_methods
-        | words("add put set contains equals toString hashCode close invoke to name ordinal")
+        | words("add append put set contains equals toString hashCode close invoke to name ordinal")
     )
     supertypes = fixed({
         **dict.fromkeys(words("Int Long Short Byte Float Double"), words("Number Comparable")),
@@ -128,20 +128,25 @@ class Kotlin(Java):
 
     def functions(self, project: Project, file: File, chain: str, name: str) -> Iterable[Sequence[Definition]]:
         own = project.entries(file, "", name)
-        yield [each for alias in own if alias.kind == "alias" for each in _found(project.declared(alias))]
-        declared = [each for each in own if each.kind != "alias"]
+        imported = [_found(project.declared(each)) for each in own if each.kind == "alias"]
+        yield [each for group in imported for each in group]
         package = _found(project.member(file, namespace_named(file.namespace), name, o.ANY))
-        yield declared + [each for each in package if each.file is not file]
         sources = [project.resolve(project.declared(each)) for each in project.entries(file, "", o.WILDCARDS)]
-        yield [each for source in sources for each in _found(project.member(file, source, name, o.ANY))]
+        for level in (
+            [each for each in own if each.kind != "alias"] + [each for each in package if each.file is not file],
+            [each for source in sources for each in _found(project.member(file, source, name, o.ANY))],
+        ):
+            # Only an extension comes before a function that is imported from a library.
+            yield level if all(imported) else [each for each in level if each.flags & o.RECEIVER]
 
     def library_member(self, receiver: Value, name: str, types: Sequence[Value]) -> Value:
         if name in _SCOPE_FUNCTIONS and receiver is not None:
             as_this, keeps = _SCOPE_FUNCTIONS[name]
-            given = (LIBRARY, o.THIS, (receiver,)) if as_this else receiver
-            return (SIGNATURE, None, (receiver if keeps else None, (SIGNATURE, None, (None, given))))
+            return (SIGNATURE, None, (receiver if keeps else None, _lambda_of(receiver, as_this)))
         if receiver is not None and receiver[0] == LIBRARY and receiver[2] and (known := _of_container(receiver, name)):
             return known
+        if name == "buildString":
+            return (SIGNATURE, None, ((LIBRARY, "String", ()), _lambda_of((LIBRARY, "StringBuilder", ()), True)))
         if name == "copy" and receiver is not None and receiver[0] == OBJECT:
             return (SIGNATURE, None, (receiver,))
         if types and name in _MAKERS:
@@ -150,17 +155,26 @@ class Kotlin(Java):
             return (SIGNATURE, None, ((LIBRARY, "[]" if len(types) == 1 else "Map", tuple(types)),))
         return None
 
-    def accessor(self, project: Project, receiver: Value, name: str) -> Value:
-        return getter_of(project, receiver, name)
+    def accessor(self, project: Project, receiver: Value, name: str, arity: int) -> Value:
+        return accessor_of(project, receiver, name, arity)
 
     def generated(self, project: Project, receiver: Value, name: str) -> Value:
         owner = receiver[1]
-        if name in ("Companion", "INSTANCE"):
-            return (OBJECT, owner, ())
+        own = (OBJECT, owner, ())
+        is_companion = any(each.flags & o.HIDDEN for each in project.entries(owner.file, owner.inner, name))
+        if is_companion or name in ("Companion", "INSTANCE"):
+            return own
+        if owner.kind == "enum" and name in ("valueOf", "values", "entries"):
+            given = own if name == "valueOf" else (LIBRARY, "[]", (own,))
+            return given if name == "entries" else (SIGNATURE, None, (given,))
         if not owner.flags & o.HIDDEN:
             return property_of(project, receiver, name)
         shared = _found(project.member(owner.file, namespace_named(owner.file.namespace), name, o.ANY))
         return found([each for each in shared if each.file is owner.file] or shared)
+
+
+def _lambda_of(given: Value, as_this: bool) -> Value:
+    return (SIGNATURE, None, (None, (LIBRARY, o.THIS, (given,)) if as_this else given))
 
 
 def _of_container(container: Value, name: str) -> Value:

@@ -96,3 +96,4 @@
 (subscript_expression . (_) @value) @index
 (array_creation_expression . (array_element_initializer [(object_creation_expression) (class_constant_access_expression)] @value .)) @builtin.array
 (binary_expression operator: "instanceof" right: (_) @use.type)
+(type_list) @use.type

@@ -8,7 +8,19 @@ from coldstart_py.languages import outline as o
 from coldstart_py.languages.draft import Declaration, Draft, Import
 from coldstart_py.languages.php.docblocks import as_written, with_documented_types
 from coldstart_py.languages.rules import Rules, fixed, folders_above, join, nearest, words
-from coldstart_py.languages.values import FOUND, Definition, File, Project, Value, library, module_at, namespace_named
+from coldstart_py.languages.values import (
+    FOUND,
+    LIBRARY,
+    OBJECT,
+    SIGNATURE,
+    Definition,
+    File,
+    Project,
+    Value,
+    library,
+    module_at,
+    namespace_named,
+)
 
 _INCLUDE = re.compile(
     r"""(?:require|include)\w*[\s(]*(?P<here>(?P<up>(?:dirname\(\s*)*)(?P<of>__DIR__|__FILE__)
@@ -30,13 +42,14 @@ class Php(Rules):
     namespaces = separate_calls = dynamic = True
     calls_variables = False
     separator = "\\"
-    part_methods = fixed({"index": ("offsetGet",), "element": ("getIterator",)})
+    part_methods = fixed({"index": ("offsetGet",), "element": ("getIterator",), "call": ("__invoke",)})
     containers = words("array iterable Generator Traversable Iterator Collection")
     element_methods = words("get first last find current")
-    identity_functions = words("array_values array_filter array_reverse array_slice array_merge app resolve")
+    identity_functions = words(
+        "array_values array_filter array_reverse array_slice array_merge iterator_to_array app resolve make createMock createStub"
+    )
     opaque_functions = words(
-        "array_pop array_shift array_map array_reduce reset end next call_user_func call_user_func_array "
-        "unserialize make"
+        "array_pop array_shift array_map array_reduce reset end next call_user_func call_user_func_array unserialize"
     )
 
     def source(self, path: str, text: str) -> str:
@@ -112,6 +125,12 @@ class Php(Rules):
 
     def choose(self, project: Project, file: File, definitions: Sequence[Definition]) -> Sequence[Definition]:
         return definitions
+
+    def generated(self, project: Project, receiver: Value, name: str) -> Value:
+        if receiver[1].kind != "enum" or name not in ("from", "tryFrom", "cases"):
+            return None
+        case = (OBJECT, receiver[1], ())
+        return (SIGNATURE, None, ((LIBRARY, "array", (case,)) if name == "cases" else case,))
 
     def external(self, module: str, name: str) -> str | None:
         return None if module.startswith(_FILE) else f"{module}.{name}".lstrip(".").replace(".", "\\")
