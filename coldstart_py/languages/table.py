@@ -40,7 +40,7 @@ ROWS: dict[str, tuple[str, str, bool, str]] = {
     "toml": ("toml", "toml", False, ".toml"),
     "xml": ("xml", "xml", False, ".xml .xsd .xsl .xslt .wsdl .csproj .props .targets .xaml"),
     "markdown": ("markdown", "markdown", False, ".md .markdown .mdx"),
-    "env": ("env", "env", False, ".env"),
+    "env": ("env", "env", False, ".env .envrc"),
     "json": ("json", "json", False, ".json .jsonc"),
 }
 

@@ -89,6 +89,8 @@ def test_symbols():
         ("", "var b = new p.Bell(); b.ring();"),
         ("", "p.Bell().ring();"),
         ("", "top.ring();"),
+        ("", "make() // one\n// two\n?.ring();"),
+        ("Bell Function(int) f", "f(1).ring();"),
         ("", "make()!.ring();"),
         ("", "final b = await Bell().next(); b.ring();"),
         ("", "(await Bell().next()).ring();"),

@@ -115,6 +115,16 @@ def test_graphql():
     )
 
 
+def test_a_fragment_comes_through_a_chain_of_imports():
+    files = {
+        "ops/list.gql": '#import "../far/all.gql"\nquery List { ...Parts }',
+        "ops/near.gql": "fragment Parts on Bus { id }",
+        "far/all.gql": '#import "./parts.gql"\n#import "../ops/list.gql"',
+        "far/parts.gql": "fragment Parts on Bus { id }",
+    }
+    check(files, calls=["ops/list.gql -> far/parts.gql::Parts"], no_imports=["ops/list.gql -> ops/near.gql"])
+
+
 def test_sql():
     text = """
         -- CREATE TABLE old (a int);

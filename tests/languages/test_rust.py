@@ -96,6 +96,7 @@ def test_symbols():
         ("t: Train", "t.rest.iter().map(|g| g.turn());"),
         ("t: Train", "let Train { first, .. } = t; first.turn();"),
         ("", "Train::default().first.turn();"),
+        ("pair: (Fault, Gear)", "pair.1.turn();"),
         ("w: Wrapped", "w.0.turn();"),
         ("s: Smart", "s.turn();"),
         ("c: Cog", "c.turn();"),

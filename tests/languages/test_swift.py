@@ -139,6 +139,14 @@ def test_an_extension_of_an_array():
     check(files, calls=["B.swift -> A.swift::Array.sum"])
 
 
+def test_a_type_and_its_objects_may_share_a_methods_name():
+    files = {
+        "A.swift": "class Loaf { class func cut() {}\nfunc cut() {} }",
+        "B.swift": "func f(l: Loaf) {\nLoaf.cut()\nl.cut() }",
+    }
+    check(files, calls=["B.swift:2 -> A.swift::Loaf.cut#0", "B.swift:3 -> A.swift::Loaf.cut#1"])
+
+
 def test_labels_choose_the_overload():
     files = {
         "A.swift": (

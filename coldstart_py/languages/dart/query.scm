@@ -71,13 +71,14 @@
 (if_statement . (type_test_expression . (identifier) @name . (type_test (is_operator) @_is (_) @type .)) consequence: (_) @within (#eq? @_is "is")) @local.narrow
 
 ; Chains
-([(identifier) (selector) (this) (parenthesized_expression) (new_expression) (const_object_expression) (string_literal) (list_literal) (unconditional_assignable_selector)] @object .
+([(identifier) (selector) (this) (parenthesized_expression) (new_expression) (const_object_expression) (string_literal) (list_literal) (unconditional_assignable_selector) (comment)] @object .
   (selector (_ . (identifier) @name .)) @member)
 ((super) @object . (unconditional_assignable_selector (identifier) @name) @member)
 (assignable_expression (_) @object . [(unconditional_assignable_selector (identifier) @name) (conditional_assignable_selector (identifier) @name)] @member)
 ([(identifier) (selector) (parenthesized_expression) (unconditional_assignable_selector)] @callee .
   (selector (argument_part (arguments) @arguments) @call))
 (selector (argument_part) @value) @same
+([(identifier) (selector) (comment) (const_object_expression)] @value . (comment) @same . [(selector) (comment)])
 ([(identifier) (selector)] @value . (selector (_ (index_selector))) @index)
 ([(identifier) (selector) (parenthesized_expression)] @value . (selector ["!" (type_arguments)]) @same)
 ((_) @value . (cascade_section) @same)
@@ -93,6 +94,7 @@
 (redirection (this) @object . (identifier) @name (arguments) @arguments) @call
 ((identifier) @type . (selector (unconditional_assignable_selector (identifier) @name)) @note.named . (selector (argument_part)) (#match? @type "^_?[A-Z]"))
 (annotation name: (identifier) @callee (arguments) @arguments) @call
+(annotation name: (scoped_identifier scope: (identifier) @object name: (_) @name) (arguments) @arguments) @call
 (annotation name: (identifier) @use)
 (argument (_) @value .) @same
 (named_argument (identifier) @use .)
@@ -108,6 +110,7 @@
 ((type_identifier) @object . "." . (type_identifier) @name @member.type)
 ((type_identifier) @value . (type_arguments) @arguments @apply)
 ([(type_identifier) (type_arguments)] @value . (nullable_type) @same)
+(function_type (_) @type . "Function" (parameter_type_list) @arguments) @signature
 (function_type (parameter_type_list) @arguments) @signature
 (normal_parameter_type (_) @value .) @same
 (typed_identifier (_) @value . (identifier)) @same

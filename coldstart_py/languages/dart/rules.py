@@ -13,6 +13,7 @@ from coldstart_py.languages.values import CALL, FOUND, Definition, Edge, File, P
 _PUBSPEC = "pubspec.yaml"
 _URI = re.compile(r"""(?<!== )['"]([^'"\n]*[./:][^'"\n]*)['"]""")
 _NO_TYPE = re.compile(r"\b(?:static|final|const|late|var|external|abstract|covariant|factory|get|set|operator)\b")
+_PADDING = re.compile(r"/\*.*?\*/ ?|(?<=[{\[]) |,? (?=[}\]])")
 _SUPERTYPES = dict.fromkeys(("List", "Set", "[]"), words("Iterable")) | dict.fromkeys(("int", "double"), words("num"))
 
 
@@ -56,6 +57,7 @@ class Dart(Rules):
         elif declaration.kind in o.CALLABLE_KINDS:
             written = " ".join(_NO_TYPE.sub("", declaration.header).split())
             parameters = re.split(r"(?:^| )-> |(?<=\)) ?: ", declaration.signature)[0]
+            parameters = _PADDING.sub("", parameters)
             is_result = written and not written.endswith(".")
             declaration.signature = f"{parameters} -> {written}" if is_result else parameters
 

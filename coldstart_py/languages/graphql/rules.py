@@ -33,10 +33,21 @@ class GraphQL(Rules):
         return module_at(path) if path and project.exists(path) else None
 
     def visible(self, project: Project, file: File, name: str, paths: Sequence[str]) -> Sequence[str]:
-        imported = project.published(file.path, "imports") or ()
+        imported = project.remember(_imported, file.path) or ()
         if direct := [each for each in paths if each in imported]:
             return direct
         return nearest(file.path, [each for each in paths if not _only_extends(project, each, name)] or paths)
+
+
+def _imported(project: Project, path: str) -> set[str]:
+    """The files that this one imports, directly or not."""
+    paths: set[str] = set()
+    pending = [path]
+    while pending:
+        fresh = [each for each in project.published(pending.pop(), "imports") or () if each not in paths]
+        paths.update(fresh)
+        pending += fresh
+    return paths
 
 
 def _only_extends(project: Project, path: str, name: str) -> bool:

@@ -198,6 +198,8 @@ class Rust(Rules):
         return project.remember(_through_globs, file, chain, name, want & o.WANT) or library(name)
 
     def added(self, project: Project, file: File, receiver: Value, name: str) -> Value:
+        if name.isdecimal():  # a tuple's field
+            return receiver[2][int(name)] if receiver[1] == "tuple" and int(name) < len(receiver[2]) else None
         if name in _STANDARD_METHODS:
             return receiver
         return extensions.member(project, file, receiver, name, _DEREFS)

@@ -52,6 +52,8 @@ class Swift(Rules):
         declaration.name = declaration.name.strip("`")
         if declaration.kind == "variable" and re.search(r"\blet\b", declaration.header):
             declaration.kind = "constant"
+        if declaration.kind == "method" and re.search(r"\bclass\b", declaration.header):
+            declaration.flags |= o.STATIC
         declaration.flags |= o.PRIVATE if _PRIVATE.search(_access(declaration)) else o.EXPORTED
 
     def finish(self, draft: Draft) -> None:
