@@ -17,8 +17,14 @@ def context_text(result: ContextResult, style: Style) -> str:
     if not result["source"] and not result["otherFiles"]:
         task = " ".join(result["task"].split())
         lines.append(f"No match for: {safe(task[:80] + '…' * (len(task) > 80))}")
+    passages: list[list[Excerpt]] = []
     for excerpt in result["source"]:
-        lines += [""] * bool(lines) + _excerpt(excerpt, style)
+        if not passages or not _runs_on(passages[-1][-1], excerpt):
+            passages.append([])
+        passages[-1].append(excerpt)
+    for passage in passages:
+        lines += [*[""] * bool(lines), _heading(passage, style)]
+        lines += [line for excerpt in passage for line in _numbered(excerpt, style)]
     tests = [f"  {style.path(test['path'])}  {style.dim('; '.join(test['why']))}" for test in result["tests"]]
     around = [
         *_section(style.bold("Uses"), _uses(result["uses"], style)),
@@ -40,10 +46,23 @@ def _note(note: TaskNote, style: Style) -> str:
     return f"  {about}{': ' * bool(about)}{safe(' '.join(note['text'].split()))}"
 
 
-def _excerpt(excerpt: Excerpt, style: Style) -> list[str]:
-    first, last = excerpt["startLine"], excerpt["endLine"]
-    place = style.path(excerpt["path"], first) + style.dim(f"-{last}" * (last > first))
-    lines, expected = [f"{place}  {style.bold(excerpt['symbol'] or '')}".rstrip()], first
+def _runs_on(before: Excerpt, after: Excerpt) -> bool:
+    """Neighbours that are both whole read as one passage."""
+    is_whole = all(len(each["lines"]) > each["endLine"] - each["startLine"] for each in (before, after))
+    return is_whole and before["path"] == after["path"] and after["startLine"] - before["endLine"] <= 3
+
+
+def _heading(passage: list[Excerpt], style: Style) -> str:
+    first, last = passage[0]["startLine"], passage[-1]["endLine"]
+    symbols = list(dict.fromkeys(each["symbol"] for each in passage if each["symbol"]))
+    names = "".join(symbols[:1]) + f" and {len(symbols) - 1} more" * (len(symbols) > 1)
+    return (
+        f"{style.path(passage[0]['path'], first)}{style.dim(f'-{last}' * (last > first))}  {style.bold(names)}".rstrip()
+    )
+
+
+def _numbered(excerpt: Excerpt, style: Style) -> list[str]:
+    lines, expected, last = list[str](), excerpt["startLine"], excerpt["endLine"]
     for each in excerpt["lines"]:
         lines += [style.dim("…")] * (each["line"] > expected)
         if text := code(each["text"]).rstrip():

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 _CUT = "lists are cut short; --all shows the rest, PATH:SYMBOL narrows them"
 _NONE = "No dependents found (reflection, callbacks and code outside the root aren't seen)"
-_SYMBOLS = 6
+_SYMBOLS = 5
 
 
 class _Section(NamedTuple):
@@ -76,21 +76,31 @@ def _changed(changed: Changed, style: Style, whole: bool) -> str:
     symbols = changed["symbols"]
     if symbols is None:
         return f"  {style.path(changed['path'])}" + style.dim("  deleted" * changed["deleted"])
+    line = f"  {style.path(changed['path'])}  {safe(_names(symbols, whole)) or style.dim('no symbol that remains')}"
+    beside = changed["alsoAffected"]
+    return line + (style.dim(f" (used there by {_names(beside, whole)})") if beside else "")
+
+
+def _names(symbols: Sequence[str], whole: bool) -> str:
     shown = symbols if whole else [symbol[:80] for symbol in symbols[:_SYMBOLS]]
-    more = f" +{len(symbols) - len(shown)}" * (len(shown) < len(symbols))
-    return f"  {style.path(changed['path'])}  {safe(', '.join(shown)) or style.dim('no symbol that remains')}{more}"
+    return ", ".join(shown) + f" +{len(symbols) - len(shown)}" * (len(shown) < len(symbols))
 
 
 def _dependent(each: Dependent, style: Style, is_target_known: bool) -> str:
     target = (each["target"] or "")[:80]
     if not is_target_known or not target:
-        name = each["targetPath"].rpartition("/")[2]
+        name = _short(each["targetPath"])
         target = f"{target} ({name})" if target else name
     edge = " ".join(filter(None, [(each["symbol"] or "")[:80], each["relation"], target]))
     more = style.dim(f" +{each['references'] - 1}") if each["references"] > 1 else ""
     return f"  {style.path(each['path'], each['line'])}  {safe(edge)}{more}"
 
 
+def _short(path: str) -> str:
+    names = path.split("/")
+    return "/".join(names[-2:] if names[-1].partition(".")[0] in ("__init__", "index", "mod") else names[-1:])
+
+
 def _left_out(each: LeftOut, style: Style) -> str:
-    name = each["editedWith"].rpartition("/")[2]
+    name = _short(each["editedWith"])
     return f"  {style.path(each['path'])}  " + style.dim(f"in {each['together']} of {each['of']} commits of {name}")

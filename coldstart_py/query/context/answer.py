@@ -15,9 +15,10 @@ from coldstart_py.query.reader import Reader
 from coldstart_py.query.search import form_of, search
 from coldstart_py.query.wishes import FindOptions
 
-_SOURCE_SHARE = 0.78
+_SOURCE_SHARE = 0.8
 _ROOM_A_FILE = 1200  # characters of source, on average
-_LEAST_ROOM = 450
+_GLIMPSE = 480
+_WEAK = 0.15  # the weight below which a piece is shown only as the best of its file, and briefly
 _TEMPERATURE = 2.5  # a file this far behind the best in score weighs 1/e
 _FAINT = 0.02  # the weight below which a file is not worth its room
 _OTHER_FILES = 5
@@ -33,6 +34,8 @@ def context(reader: Reader, options: ContextOptions, length_of: Callable[[Contex
     chosen = _fill(reader, candidates[: max(most, len(options.file))], terms, room)
     paths = list(dict.fromkeys(each.file.path for each in chosen))
     by_weight = sorted(chosen, key=lambda each: -each.weight)
+    tests = surroundings.tests(reader, by_weight, max(1, limit // 4000))
+    named = {*paths, *(test["path"] for test in tests)}
     result: ContextResult = {
         "task": wish.query,
         "notices": reader.notices,
@@ -42,8 +45,8 @@ def context(reader: Reader, options: ContextOptions, length_of: Callable[[Contex
         ],
         "uses": surroundings.uses(reader, by_weight, limit // 1300),
         "callers": surroundings.callers(reader, by_weight, max(1, limit // 3200)),
-        "tests": surroundings.tests(reader, by_weight, max(1, limit // 4000)),
-        "otherFiles": [each.file.path for each in candidates if each.file.path not in paths][:_OTHER_FILES],
+        "tests": tests,
+        "otherFiles": [each.file.path for each in candidates if each.file.path not in named][:_OTHER_FILES],
     }
     gap = reader.index.meta("history_gap") if reader.index.meta("history", [""])[0] else None
     for notice in filter(None, [gap, *reader.index.meta("absent", [])]):
@@ -95,20 +98,26 @@ def _by_text(reader: Reader, wish: FindOptions) -> list[Candidate]:
 
 
 def _fill(reader: Reader, candidates: Sequence[Candidate], terms: Sequence[Term], room: int) -> list[Chosen]:
-    """Each file gets a least room and a share of the rest by its weight. What it leaves goes to those after it."""
-    candidates = [each for each in candidates if each.weight >= _FAINT]
-    chosen: list[Chosen] = []
-    for at, candidate in enumerate(candidates):
-        if chosen and room < _LEAST_ROOM // 2:
-            break
-        spare = max(0, room - _LEAST_ROOM * (len(candidates) - at))
-        share = _LEAST_ROOM + spare * candidate.weight / sum(each.weight for each in candidates[at:])
-        # Room that better files didn't need is no reason to show much of a poor one.
-        deserved = _LEAST_ROOM + 2 * room * candidate.weight
-        found = excerpts.choose(reader, candidate, terms, int(min(room, share, deserved)))
-        room -= sum(excerpts.cost(each.excerpt) for each in found)
-        chosen += found
-    return chosen
+    """Each file gets a glimpse of its best piece. The rest of the room goes to the best pieces of all, each in full."""
+    by_file = [
+        found for each in candidates if each.weight >= _FAINT and (found := excerpts.pieces(reader, each, terms))
+    ]
+    pieces = [piece for found in by_file for at, piece in enumerate(found) if at == 0 or piece.weight >= _WEAK]
+    sizes = [piece.size for piece in pieces]
+    glimpse = min(_GLIMPSE, room // max(len(by_file), 1))
+    firsts = {(found[0].file, found[0].part) for found in by_file}
+    given = [min(size, glimpse) * ((p.file, p.part) in firsts) for p, size in zip(pieces, sizes, strict=True)]
+    left = room - sum(given)
+    order = sorted(range(len(pieces)), key=lambda at: -pieces[at].weight)
+    # One long function must not take the room of all the others, unless none of them wants it.
+    for most in (max(room // 4, 2 * _GLIMPSE), room):
+        for at in order:
+            wanted = min(sizes[at], most if pieces[at].weight >= _WEAK else 2 * _GLIMPSE) - given[at]
+            if wanted > 0 and (given[at] or left >= min(wanted, _GLIMPSE)):
+                given[at] += (more := min(wanted, left))
+                left -= more
+    words = [term.word for term in terms]
+    return [excerpts.excerpt(piece, share, words) for piece, share in zip(pieces, given, strict=True) if share]
 
 
 def _drop_one(result: ContextResult, by_weight: Sequence[Chosen]) -> bool:

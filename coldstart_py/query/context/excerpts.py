@@ -15,8 +15,8 @@ _WIDTH = 200
 _HOLDERS = ("class", "interface", "enum", "type", "module", "heading", "key")
 _SHORT = 20  # lines; a type of no more is shown as one, members and all
 _BLOCK = 12  # lines; text outside any symbol is weighed in blocks of about as many
-_GOOD = 0.55  # of the best part's score
-_LEAST_ROOM = 250
+_PINNED = 1.5
+_GOOD = 0.45  # of the best part's score
 _LINE_FACTORS = {COMMENT: 0.6, PREAMBLE: 0.0}
 
 
@@ -33,6 +33,25 @@ class Part(NamedTuple):
     symbol: Symbol | None  # the part is this symbol, or the lines between its members
 
 
+class Piece(NamedTuple):
+    """A part of a file that may be shown."""
+
+    file: File
+    part: Part
+    weight: float  # its file's weight, less as the part holds less of the task
+    lines: Sequence[str]  # of the whole file, from 1
+    worth: dict[int, float]  # of each line
+
+    @property
+    def size(self) -> int:
+        """About the characters that all of it takes as text."""
+        return self.heading + sum(map(_cost, self.lines[self.part.first : self.part.last + 1]))
+
+    @property
+    def heading(self) -> int:
+        return len(self.file.path) + len(self.part.symbol.label[:120] if self.part.symbol else "") + 16
+
+
 class Chosen(NamedTuple):
     file: File
     symbol: Symbol | None
@@ -40,45 +59,36 @@ class Chosen(NamedTuple):
     excerpt: Excerpt
 
 
-def cost(excerpt: Excerpt) -> int:
-    """About the characters that it takes as text."""
-    return (
-        len(excerpt["path"]) + len(excerpt["symbol"] or "") + 20 + sum(_cost(each["text"]) for each in excerpt["lines"])
-    )
-
-
 def _cost(line: str) -> int:
-    return min(len(line), _WIDTH) + 3 * line.count("\t", 0, _WIDTH) + 5
+    return min(len(line), _WIDTH) + 3 * line.count("\t", 0, _WIDTH) + 5 if line.strip() else 0
 
 
-def choose(reader: Reader, candidate: Candidate, terms: Sequence[Term], room: int) -> list[Chosen]:
+def pieces(reader: Reader, candidate: Candidate, terms: Sequence[Term]) -> list[Piece]:
     """Best first."""
-    file = candidate.file
-    if not (text := reader.source(file)):
+    if not (text := reader.source(candidate.file)):
         return []
     lines = ["", *text.removesuffix("\n").split("\n")]
-    symbols = reader.index.card(file.id).symbols
+    symbols = reader.index.card(candidate.file.id).symbols
     scores, worth = _weigh(reader, candidate, terms, symbols, _parts(symbols, lines))
-    parts = sorted(scores, key=lambda part: (-round(scores[part], 9), part.first))
     best = max(scores.values(), default=0.0)
-    good = [part for part in parts if scores[part] >= _GOOD * best]
-    chosen: list[Chosen] = []
-    for part in good:
-        if chosen and room < _LEAST_ROOM:
-            break
-        whole = sum(map(_cost, lines[part.first : part.last + 1]))
-        share = room if whole <= room or part is good[-1] or room < 4 * _LEAST_ROOM else room * 2 // 3
-        numbers = _cut(part, lines, worth, share - len(file.path) - 40, whole)
-        excerpt: Excerpt = {
-            "path": file.path,
-            "symbol": part.symbol.label[:120] if part.symbol else None,
-            "startLine": part.first,
-            "endLine": part.last,
-            "lines": [{"line": n, "text": clip(lines[n], _WIDTH, [t.word for t in terms])} for n in numbers],
-        }
-        room -= cost(excerpt)
-        chosen.append(Chosen(file, part.symbol, candidate.weight * (scores[part] / best if best else 1.0), excerpt))
-    return chosen
+    return [
+        Piece(candidate.file, part, candidate.weight * (scores[part] / best) ** 2, lines, worth)
+        for part in sorted(scores, key=lambda part: (-round(scores[part], 9), part.first))
+        if scores[part] >= _GOOD * best
+    ]
+
+
+def excerpt(piece: Piece, room: int, words: Sequence[str]) -> Chosen:
+    part = piece.part
+    numbers = range(part.first, part.last + 1) if piece.size <= room else _cut(piece, room - piece.heading)
+    record: Excerpt = {
+        "path": piece.file.path,
+        "symbol": part.symbol.label[:120] if part.symbol else None,
+        "startLine": part.first,
+        "endLine": part.last,
+        "lines": [{"line": number, "text": clip(piece.lines[number], _WIDTH, words)} for number in numbers],
+    }
+    return Chosen(piece.file, part.symbol, piece.weight, record)
 
 
 def _parts(symbols: Sequence[Symbol], lines: Sequence[str]) -> list[Part | None]:
@@ -114,8 +124,8 @@ def _weigh(
     """A score for each part, and the worth of each line."""
     profile = reader.index.profile(candidate.file.id)
     kinds, every = profile.line_kinds, list(dict.fromkeys(filter(None, parts)))
-    scores = {part: 0.01 * bool(part.symbol) for part in every}
-    worth: dict[int, float] = {}
+    scores = {part: 0.02 if part.symbol else 0.01 for part in every}
+    worth, path = dict[int, float](), candidate.file.path.lower()
 
     def part_at(line: int) -> Part | None:
         """A comment above a symbol speaks of that symbol."""
@@ -134,28 +144,33 @@ def _weigh(
             if part := part_at(line):
                 counts[part] = counts.get(part, 0.0) + factor
         # A word that is all over the file tells less about which of its parts is meant.
-        weight = term.share * (1 - 0.6 * len(counts) / (len(every) + 1))
+        weight = term.share * (1 - 0.6 * len(counts) / (len(every) + 1)) * (0.6 if term.stem in path else 1.0)
         for part, count in counts.items():
             scores[part] += weight * count / (count + 0.7 + (part.last - part.first) / 80)
         for place in profile.names.of(term.id):
             if place < len(symbols) and (part := part_at(symbols[place].line)) and symbols[place] is part.symbol:
-                scores[part] += weight * (0.3 + 0.5 / max(profile.name_sizes[place], 1))
-    for line, bonus in [(candidate.closest_line, 0.08), *((line, 1.5) for line in candidate.pinned[:8])]:
+                # The head of a long type is a line or two, and says nothing that its members' names don't.
+                named = 0.2 + 0.3 / max(profile.name_sizes[place], 1)
+                scores[part] += 0.0 if _is_divided(symbols[place]) else weight * named
+    for part in every:
+        if part.last - part.first < 3:  # a getter or a stray line shows little, however well it is named
+            scores[part] *= 0.7 if part.symbol and not _is_divided(part.symbol) else 0.5
+    for line, bonus in [(candidate.closest_line, 0.08), *((line, _PINNED) for line in candidate.pinned[:8])]:
         if line and (part := part_at(line)):
             scores[part] += bonus
             worth[line] = worth.get(line, 0.0) + bonus
-            # To name a type is to ask for its members.
-            for member in every if bonus > 1 and part.symbol and line == part.symbol.line else ():
-                if part.symbol and part.last < member.first <= part.symbol.end_line:
-                    scores[member] += 0.6 * scores[part]
+            if (
+                bonus == _PINNED and part.symbol and line == part.symbol.line
+            ):  # to name a type is to ask for its members
+                members = [each for each in every if part.last < each.first <= part.symbol.end_line]
+                scores |= {member: scores[member] + 0.6 * scores[part] for member in members}
     return scores, worth
 
 
-def _cut(part: Part, lines: Sequence[str], worth: dict[int, float], room: int, whole: int) -> list[int]:
-    """All its lines, or its declaration and the lines around those of most worth."""
+def _cut(piece: Piece, room: int) -> list[int]:
+    """Its declaration, and the lines around those of most worth."""
+    _, part, _, lines, worth = piece
     span = range(part.first, part.last + 1)
-    if whole <= room * 1.15:
-        return list(span)
     declared = part.symbol.line if part.symbol and part.symbol.line in span else None
     near = {line: sum(worth.get(line + step, 0.0) / (1 + abs(step)) for step in range(-3, 4)) for line in span}
     peaks = sorted((line for line in span if worth.get(line)), key=lambda line: (-near[line], line))[: 1 + room // 500]

@@ -37,7 +37,7 @@ def uses(reader: Reader, chosen: Sequence[Chosen], most: int) -> list[Signature]
     found: list[Signature] = []
     for path, key, target in sorted(weights, key=lambda each: (-weights[each], each)):
         symbol = next((symbol for symbol in card(target).symbols if symbol.key == key), None)
-        if symbol and (path, symbol.line) not in shown and (symbol.signature or symbol.owner is None):
+        if symbol and (path, symbol.line) not in shown and symbol.signature:
             signature = symbol.signature[:160] + "…" * (len(symbol.signature) > 160)
             label = symbol.label[:120]
             found.append(
@@ -70,7 +70,7 @@ def tests(reader: Reader, chosen: Sequence[Chosen], most: int) -> list[TestToRun
     leading = [each for each in chosen if each.weight >= _LEADING and each.file.role != TEST][:6]
     files = list(dict.fromkeys(each.file for each in leading))[:3]
     starts = [Start(each.file, [each.symbol]) for each in leading if each.symbol and each.file in files]
-    found = tests_to_run(reader, files, Spread(reader, whole=False).from_starts(starts, 1)) if files else []
+    found = tests_to_run(reader, files, Spread(reader, whole=False).from_starts(starts, 1), at_least=0) if files else []
     return [{"path": test["path"], "why": test["why"][:2]} for test in found[:most]]
 
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 
 from coldstart_py.query.impact import starts
-from coldstart_py.query.impact.records import ImpactOptions, ImpactResult, LeftOut
+from coldstart_py.query.impact.records import Changed, ImpactOptions, ImpactResult, LeftOut
 from coldstart_py.query.impact.spread import Spread
 from coldstart_py.query.impact.starts import Start
 from coldstart_py.query.impact.tests import tests_to_run
@@ -31,13 +31,13 @@ def impact(reader: Reader, options: ImpactOptions) -> ImpactResult:
     if options.diff is not None:
         begun += _from_diff(reader, options.diff, result)
     begun.sort(key=lambda start: (start.file.role != SOURCE, start.file.path))
-    result["changed"][:0] = [{"path": start.file.path, "symbols": _labels(start), "deleted": False} for start in begun]
-    if len(begun) > _MOST_FILES and not options.all:
+    followed = begun if options.all else begun[:_MOST_FILES]
+    if len(followed) < len(begun):
         reader.notice(f"only the first {_MOST_FILES} changed files were followed; --all follows every one")
-        begun = begun[:_MOST_FILES]
-    files = list(dict.fromkeys(start.file for start in begun))
-    reached = Spread(reader, options.all).from_starts(begun, options.depth)
-    result["tests"] = tests_to_run(reader, files, reached, options.diff is not None)
+    files, spread = list(dict.fromkeys(start.file for start in followed)), Spread(reader, options.all)
+    reached = spread.from_starts(followed, options.depth)
+    result["changed"][:0] = [_changed(start, spread.beside.pop(start.file.path, [])) for start in begun]
+    result["tests"] = tests_to_run(reader, files, reached)
     tests = {test["path"] for test in result["tests"]}
     others = [each for each in reached if each.file.path not in tests]
     others.sort(key=lambda each: (each.record["distance"], each.file.role != SOURCE, each.file.role == TEST))
@@ -52,8 +52,9 @@ def impact(reader: Reader, options: ImpactOptions) -> ImpactResult:
     return result
 
 
-def _labels(start: Start) -> list[str] | None:
-    return None if start.symbols is None else list(dict.fromkeys(symbol.label for symbol in start.symbols))
+def _changed(start: Start, beside: list[str]) -> Changed:
+    labels = None if start.symbols is None else list(dict.fromkeys(symbol.label for symbol in start.symbols))
+    return {"path": start.file.path, "symbols": labels, "alsoAffected": beside, "deleted": False}
 
 
 def _from_diff(reader: Reader, revision: str, result: ImpactResult) -> list[Start]:
@@ -73,7 +74,7 @@ def _from_diff(reader: Reader, revision: str, result: ImpactResult) -> list[Star
         if file:
             begun.append(starts.touched(reader, file, hunks, gone))
         else:
-            result["changed"].append({"path": path, "symbols": None, "deleted": True})
+            result["changed"].append({"path": path, "symbols": None, "alsoAffected": [], "deleted": True})
     return begun
 
 

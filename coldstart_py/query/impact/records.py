@@ -14,6 +14,7 @@ class ImpactOptions(NamedTuple):
 class Changed(TypedDict):
     path: str
     symbols: list[str] | None  # None for the whole file
+    alsoAffected: list[str]  # the file's other symbols that lead to those
     deleted: bool
 
 

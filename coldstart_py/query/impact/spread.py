@@ -42,7 +42,6 @@ class Reached(NamedTuple):
     file: File
     strength: float  # high for many firm references to symbols that few others use
     record: Dependent
-    insides: list[int]  # the places in its card of the symbols that hold the references, the strongest first
 
 
 class Spread:
@@ -50,13 +49,16 @@ class Spread:
         self._reader, self._index, self._whole = reader, reader.index, whole
         self.card, self._outgoing = cache(reader.index.card), cache(reader.index.outgoing)
         self._followed: dict[int, set[str]] = {}
+        self._changed: set[tuple[str, str]] = set()
+        self.beside: dict[str, list[str]] = {}  # for a changed file: its other symbols that lead to the changed ones
 
     def from_starts(self, starts: Sequence[Start], depth: int) -> list[Reached]:
         """Nearest first, then strongest. A file is listed once, at its least distance."""
         starts = [start for start in starts if not start.file.skipped]
         frontier: dict[int, Strengths] = {}
         for start in starts:
-            frontier.setdefault(start.file.id, {}).update(dict.fromkeys(self._keys(start), 1.0))
+            frontier.setdefault(start.file.id, {}).update(dict.fromkeys(keys := self._keys(start), 1.0))
+            self._changed.update((start.file.path, key) for key in keys)
         whole_files = {start.file.id for start in starts if start.symbols is None}
         listed, reached = set(frontier), []
         for distance in range(1, depth + 1):
@@ -81,7 +83,7 @@ class Spread:
 
     def _next(self, found: list[Reached], links: dict[int, list[Link]], distance: int) -> dict[int, Strengths]:
         """A reference outside any symbol, such as an import or a re-export, carries the change no further."""
-        onward = [each for each in found if each.insides]
+        onward = [each for each in found if any(link.inside >= 0 for link in links[each.file.id])]
         if len(onward) > _FOLLOWED and not self._whole:
             self._reader.notice(
                 f"only {_FOLLOWED} of the files at distance {distance} were followed further; --all follows every one"
@@ -117,6 +119,8 @@ class Spread:
     def _links(self, file: File, strengths: Strengths, is_start: bool, is_whole: bool) -> Iterator[Link]:
         if not (affected := self._within_file(file, strengths)) and not (is_start and is_whole):
             return
+        if is_start:
+            self.beside[file.path] = list(dict.fromkeys(label_of(key) for key in affected if key not in strengths))
         edges = [(edge, edge.references()) for edge in self._index.edges_into(file.id)]
         users: dict[str, int] = {}
         for _, references in edges:
@@ -172,7 +176,11 @@ class Spread:
                 yield Link(caller, POSSIBLE, line, inside, method.key, file.path, strength * share)
 
     def _reached(self, file: File, links: list[Link], distance: int) -> Reached:
-        links.sort(key=lambda link: (link.role == POSSIBLE, link.inside < 0, -link.strength, link.line, link.key))
+        def plainness(link: Link) -> tuple[object, ...]:
+            is_changed = (link.target_path, link.key) in self._changed
+            return link.role == POSSIBLE, link.inside < 0, not is_changed, -link.strength, link.line, link.key
+
+        links.sort(key=plainness)
         by_target: dict[tuple[str, str], list[float]] = {}
         for link in links:
             by_target.setdefault((link.target_path, link.key), []).append(link.strength)
@@ -191,4 +199,4 @@ class Spread:
         if best.inside >= 0 and best.inside < len(symbols := self.card(file.id).symbols):
             record["symbol"] = symbols[best.inside].label
         strength = sum(max(each) * (1 + math.log(len(each)) / 2) for each in by_target.values())
-        return Reached(file, strength, record, list(dict.fromkeys(k.inside for k in links if k.inside >= 0)))
+        return Reached(file, strength, record)

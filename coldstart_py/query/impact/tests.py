@@ -13,7 +13,8 @@ from coldstart_py.query.reader import Reader
 from coldstart_py.store.format import File
 from coldstart_py.workspace.roles import TEST
 
-WEIGHTS = {"named": 3.0, "path": 2.0, "folder": 0.7, "direct": 1.5, "indirect": 0.7, "together": 3.0, "churn": 0.3}
+# Fitted to later commits of real projects. A test that changes with everything says little about this change.
+WEIGHTS = {"named": 2.6, "folder": 0.5, "direct": 0.7, "indirect": 0.7, "together": 3.6, "churn": -0.3}
 _TEST_WORDS = frozenset(("test", "tests", "spec", "specs", "unittest", "it"))
 _NAMELESS = ("__init__", "index", "mod", "lib", "main")
 _SUPPORT = (
@@ -24,47 +25,51 @@ _NAMED_AS_A_TEST = r"(^|[._-])(test|spec|unittest|cy)s?[._-]|[a-z0-9](Tests?|IT|
 _COMMITS = 300
 _HALF_LIFE = 700
 _SWEEPING = 40
-_WORTH_RUNNING = 0.25  # of the best score, for a test that has no reference to the change
+_WORTH_RUNNING = 0.35  # of the best score, for a test that has no reference to the change
 
 Signals = dict[str, float]
 
 
 def tests_to_run(
-    reader: Reader, changed: Sequence[File], reached: Sequence[Reached], is_diff: bool = False
+    reader: Reader, changed: Sequence[File], reached: Sequence[Reached], at_least: int = 5
 ) -> list[TestToRun]:
-    """Best first."""
-    evidence = gather(reader, changed, reached)
+    """Best first. Weak evidence counts only to make up `at_least`."""
+    evidence = _evidence(reader, changed, reached)
     scores = {path: round(sum(WEIGHTS[s] * v for s, v in each.items()), 9) for path, (each, _) in evidence.items()}
     floor = _WORTH_RUNNING * max(scores.values(), default=0.0)
-    own = {file.path: reason for file in changed if (reason := _own_tests(reader, file, is_diff))}
+    own = {file.path: reason for file in changed if (reason := _own_tests(reader, file))}
     tests: list[TestToRun] = [{"path": path, "why": [why]} for path, why in own.items()]
     for path in sorted(scores.keys() - own.keys(), key=lambda path: (-scores[path], path)):
         signals, why = evidence[path]
-        if why and (len(tests) < 5 or scores[path] >= floor or "direct" in signals or "indirect" in signals):
+        if why and (len(tests) < at_least or scores[path] >= floor or "direct" in signals or "indirect" in signals):
             tests.append({"path": path, "why": why})
     return tests
 
 
-def _own_tests(reader: Reader, file: File, is_diff: bool) -> str | None:
+def _own_tests(reader: Reader, file: File) -> str | None:
     if file.skipped or not is_code(file.language):
         return None
     if file.role == TEST:
-        return ("changed" if is_diff else "named by you") if is_runnable(reader, file.id, file.path) else None
+        return "is part of the change" if _is_runnable(reader, file.id, file.path) else None
     symbols = reader.index.card(file.id).symbols if file.language == "rust" else []
     return "has its own tests" if any(s.kind == "module" and s.name in ("test", "tests") for s in symbols) else None
 
 
-def is_runnable(reader: Reader, file_id: int, path: str) -> bool:
+def _is_runnable(reader: Reader, file_id: int, path: str) -> bool:
     """Whether a file among the tests holds tests, and is no fixture or support code."""
-    name = path.rpartition("/")[2]
+    folder, name = posixpath.split(path)
+    if name == "__init__.py":  # the package tests/test_x/ is a module of tests like tests/test_x.py
+        return posixpath.basename(folder).startswith("test_") and bool(reader.index.card(file_id).symbols)
     if re.search(_NAMED_AS_A_TEST, name):
-        return not re.fullmatch(r"(test|spec)_helpers?\.\w+", name)
+        return not re.fullmatch(r"(test|spec)_helpers?\.\w+|test\.py", name)
     if path.endswith((".py", ".go", ".rb")) or re.search(_SUPPORT, path):  # their runners go by a file's name
         return False
     return not reader.index.dependent_count(file_id)
 
 
-def gather(reader: Reader, changed: Sequence[File], reached: Sequence[Reached]) -> dict[str, tuple[Signals, list[str]]]:
+def _evidence(
+    reader: Reader, changed: Sequence[File], reached: Sequence[Reached]
+) -> dict[str, tuple[Signals, list[str]]]:
     """For each test that anything ties to the change: its signals, and those in words."""
     catalog = reader.index.catalog
     languages = catalog.languages.split()
@@ -82,20 +87,22 @@ def gather(reader: Reader, changed: Sequence[File], reached: Sequence[Reached]) 
         known |= signals
         reasons += [why] if why else []
 
-    for path, (signals, source) in _by_name(sources, families).items():
-        why = "named for " + source.rpartition("/")[2] if signals["named"] > 0.6 else None
-        add(path, signals, why or ("in the same folder" if signals["folder"] == 1 else None))
+    for path, (signals, source) in _by_name(sources, families, set(catalog.paths)).items():
+        why = "named for " + source.rpartition("/")[2] if signals["named"] > 0.5 else None
+        add(path, signals, why)
     for each in reached:
         if each.file.path in ids:
             record, signal = each.record, "direct" if each.record["distance"] == 1 else "indirect"
             why = f"{record['relation']} {record['target'] or record['targetPath']}"
             why += f" (distance {record['distance']})" * (signal == "indirect")
-            add(each.file.path, {signal: math.log1p(3 * each.strength)}, why)
+            add(each.file.path, {signal: (signal == "direct") + math.log1p(3 * each.strength)}, why)
     for path, (share, count, of) in _by_history(reader, sources).items():
         if path in ids:
             add(path, {"together": math.sqrt(share)}, f"edited together in {count} of {of} commits")
-    found = {path: each for path, each in found.items() if is_runnable(reader, ids[path], path)}
-    for path, (signals, _) in found.items():
+    found = {path: each for path, each in found.items() if _is_runnable(reader, ids[path], path)}
+    for path, (signals, reasons) in found.items():
+        if not reasons and signals.get("folder") == 1:
+            reasons.append("in the same folder")
         signals["churn"] = math.log1p(sum(0.5 ** (age / 200) for age in reader.index.changes_of(path)[:50]))
     return found
 
@@ -108,31 +115,45 @@ def _name_words(path: str) -> list[str]:
     return own if (own and stem not in _NAMELESS) or not folder else _name_words(folder + ".")
 
 
-def _by_name(sources: Sequence[File], families: dict[str, str]) -> dict[str, tuple[Signals, str]]:
+def _by_name(sources: Sequence[File], families: dict[str, str], present: set[str]) -> dict[str, tuple[Signals, str]]:
     """For each test, how like its path is to that of the source which it is most like."""
     tests = {path: ("".join(_name_words(path)), posixpath.dirname(path)) for path in families}
     best: dict[str, tuple[Signals, str]] = {}
     for source in sources:
-        own, folder = _name_words(source.path), posixpath.dirname(source.path)
-        name, above = "".join(own), [word.removesuffix("s") for word in words.parts(folder)]
+        (folder, file_name), family = posixpath.split(source.path), family_of(source.language)
+        names, above = _names_of(source), [word.removesuffix("s") for word in words.parts(folder)]
         for path, (test_name, test_folder) in tests.items():
-            is_alike = bool(name and test_name) and (name in test_name or test_name in name)
-            is_beside = test_folder == folder or posixpath.dirname(test_folder) == folder != ""
-            if (is_alike or is_beside) and families[path] == family_of(source.language):
-                # Words of the source's folders may stand in the test's name: http/cookies.py and test_http_cookies.py.
-                rest = test_name.replace(name, "", 1)
-                for word in above:
-                    rest = rest.replace(word, "", 1)
-                likeness = 1 - len(rest) / len(test_name) if name in test_name else len(test_name) / len(name) / 2
-                shared = sum(word in path.lower() for word in above) / len(above) if above else 1.0
-                signals = {
-                    "named": likeness**2 * is_alike if test_name else 0.0,
-                    "path": shared * likeness * is_alike,
-                    "folder": (1.0 if test_folder == folder else 0.5) * is_beside,
-                }
+            alike = [(name, firmness) for name, firmness in names if name in test_name or test_name in name]
+            beside = 1.0 if test_folder == folder else 0.5 * (test_folder.rpartition("/")[0] == folder != "")
+            if (alike or beside) and test_name and families[path] == family:
+                likeness = max((firmness * _likeness(name, above, test_name) for name, firmness in alike), default=0.0)
+                if test_folder != folder and posixpath.join(test_folder, file_name) in present:
+                    likeness = 0.0  # it is named for its own neighbour
+                signals = {"named": likeness**2, "folder": beside}
                 if path not in best or sum(signals.values()) > sum(best[path][0].values()):
                     best[path] = signals, source.path
     return best
+
+
+def _names_of(source: File) -> list[tuple[str, float]]:
+    """What a test of the file may be named for, and how surely."""
+    own, folder = _name_words(source.path), _name_words(posixpath.dirname(source.path) + ".")
+    names = [(own, 1.0)]
+    if source.language == "erb":  # views/issues/show is tested through its controller
+        names = [([*folder, "controller"], 0.9)]
+    elif own[-1:] == folder:  # controllers/issues_controller is also tested as issues
+        names.append((own[:-1], 0.75))
+    return [("".join(name), firmness) for name, firmness in names if name]
+
+
+def _likeness(name: str, above: Sequence[str], test_name: str) -> float:
+    """Words of the source's folders may stand in the test's name: http/cookies.py and test_http_cookies.py."""
+    if name not in test_name:
+        return len(test_name) / len(name) / 2
+    rest = test_name.replace(name, "", 1)
+    for word in above:
+        rest = rest.replace(word, "", 1)
+    return 1 - len(rest) / len(test_name)
 
 
 def _by_history(reader: Reader, sources: Sequence[File]) -> dict[str, tuple[float, int, int]]:

@@ -28,6 +28,7 @@ def entry_points(reader: Reader, manifests: list[Manifest], files: Mapping[str, 
     found = [each for manifest in manifests for each in _declared(manifest, files)]
     declarers = reader.index.weights(words.term_id(words.name_term("main")))
     mains = [e for e in files.values() if e.id in declarers and e.role == SOURCE and e.language in _HAVE_MAIN]
+    mains = [entry for entry in mains if not re.search(r"(?i)benchmark|example|sample|demo", entry.name)]
     found += [(entry.path, "main()") for entry in mains[:_MOST_MAINS] if entry.is_own and _has_main(reader, entry)]
     code = [entry.path for entry in files.values() if entry.role == SOURCE and entry.path.count("/") < 5]
     for pattern, why in _BY_CONVENTION.items():
@@ -40,7 +41,8 @@ def entry_points(reader: Reader, manifests: list[Manifest], files: Mapping[str, 
         found += [(path, why) for path in fitting]
     reasons: dict[str, str] = {}
     for path, why in found:
-        reasons.setdefault(path, why[:60])
+        if not (why.startswith("command ") and why in reasons.values()):  # each package of a monorepo may ship it
+            reasons.setdefault(path, why[:60])
     return [{"path": path, "why": why} for path, why in reasons.items()]
 
 

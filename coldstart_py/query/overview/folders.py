@@ -13,6 +13,7 @@ _CENTRAL = 3
 _SHORTLIST = 12
 _NOTABLE = 0.03  # the share of all files from which a folder without source is listed
 _OTHERS = 5
+_TEMPLATE = 0.15  # of a file of code
 
 Groups = dict[str, list[Entry]]
 
@@ -20,14 +21,14 @@ Groups = dict[str, list[Entry]]
 def folders(reader: Reader, files: Iterable[Entry], most: int) -> list[Folder]:
     """Those of source by path, then the others by size."""
     every = list(files)
-    groups = _divided([entry for entry in every if entry.role == roles.SOURCE], most)
+    groups = _divided([entry for entry in every if entry.role == roles.SOURCE and entry.is_own], most)
     listed: list[Folder] = [
         {"path": folder or ".", "files": len(inside), "role": "source", "central": _central(reader, inside)}
         for folder, inside in sorted(groups.items())
     ]
     tops: Groups = {}
     for entry in every:
-        if "/" in entry.path:
+        if "/" in entry.path and not entry.path.startswith("."):
             tops.setdefault(entry.path.partition("/")[0], []).append(entry)
     for top, inside in sorted(tops.items(), key=lambda item: (-len(item[1]), item[0])):
         role = Counter(entry.role for entry in inside).most_common(1)[0][0]
@@ -38,25 +39,15 @@ def folders(reader: Reader, files: Iterable[Entry], most: int) -> list[Folder]:
 
 
 def _divided(source: list[Entry], most: int) -> Groups:
-    """Starting from the root, keep giving its own line to the largest folder that has none."""
+    """The largest folders get a line each. A file counts for the innermost of them that holds it."""
     below: Groups = {}
     for entry in source:
         folder = entry.path
         while folder := folder.rpartition("/")[0]:
             below.setdefault(folder, []).append(entry)
+    least = max(2 + (len(source) > 50), len(source) // (6 * most))
     home = dict.fromkeys((entry.path for entry in source), "")
-    least = max(2, len(source) // (5 * most))
-    candidates = {folder: inside for folder, inside in below.items() if len(inside) >= least}
-    # A folder that holds little but one other (src/main/java/org) is known by that one's name.
-    passages = {
-        folder.rpartition("/")[0]
-        for folder, inside in candidates.items()
-        if len(inside) > 0.9 * len(below.get(folder.rpartition("/")[0], source))
-    }
-    ranked = sorted(candidates.keys() - passages, key=lambda folder: (-len(below[folder]), folder))
-    depth = {folder: sum(folder.startswith(other + "/") for other in ranked) for folder in ranked}
-    # Breadth first, by and large: a newcomer wants every module before the insides of the largest.
-    for folder in sorted(ranked, key=lambda folder: (-len(below[folder]) / 2.5 ** depth[folder], folder)):
+    for folder in _by_claim(below, len(source), least):
         if len(set(home.values())) >= most:
             break
         for entry in below[folder]:
@@ -64,7 +55,23 @@ def _divided(source: list[Entry], most: int) -> Groups:
     groups: Groups = {}
     for entry in source:
         groups.setdefault(home[entry.path], []).append(entry)
-    return {folder: inside for folder, inside in groups.items() if len(inside) >= least or not folder}
+    return {folder: inside for folder, inside in groups.items() if len(inside) >= least} or groups
+
+
+def _by_claim(below: Groups, total: int, least: int) -> list[str]:
+    """Breadth first, by and large: a newcomer wants every module before the insides of the largest."""
+    parents = {folder: folder.rpartition("/")[0] for folder in below}
+    sizes = {"": total} | {folder: len(inside) for folder, inside in below.items()}
+    # A folder that holds little but one other (src/main/java/org) is known by that one's name.
+    passages = {parent for folder, parent in parents.items() if sizes[folder] > 0.9 * sizes[parent]}
+    depth: dict[str, int] = {}
+    claims: dict[str, float] = {}
+    for folder in sorted(below, key=len):
+        depth[folder] = depth[parent] + (parent not in passages) if (parent := parents[folder]) else 0
+        templates = sum(entry.language == "erb" for entry in below[folder])
+        if (bulk := sizes[folder] - (1 - _TEMPLATE) * templates) >= least and folder not in passages:
+            claims[folder] = bulk / 2.5 ** depth[folder]
+    return sorted(claims, key=lambda folder: (-claims[folder], folder))
 
 
 def _central(reader: Reader, entries: list[Entry]) -> list[str]:

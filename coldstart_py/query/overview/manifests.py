@@ -31,8 +31,8 @@ _MARKERS = {
 }  # fmt: skip
 # For each family: a dependency as a manifest writes it, and after `=` its name where that is another.
 _FRAMEWORKS = {
-    "js": "react vue svelte next nuxt astro @angular/core=angular solid-js express fastify koa hono @nestjs/core=nestjs "
-    "electron react-native @sveltejs/kit=sveltekit tailwindcss prisma drizzle-orm graphql vite webpack",
+    "js": "react vue svelte next nuxt astro @angular/core=angular solid-js express fastify koa hono "
+    "@nestjs/core=nestjs electron react-native @sveltejs/kit=sveltekit tailwindcss prisma graphql vite webpack",
     "python": "django djangorestframework flask fastapi starlette aiohttp tornado twisted celery sqlalchemy pydantic "
     "click typer torch tensorflow jax numpy pandas scikit-learn streamlit",
     "ruby": "rails sinatra hanami grape rack sidekiq sequel graphql",
@@ -110,9 +110,8 @@ def _dependencies(manifest: Manifest, for_development: bool) -> str:
     if manifest.entry.name == "pyproject.toml" and not for_development:
         lists = dig(manifest.table, "project", "dependencies"), dig(manifest.table, "tool", "poetry", "dependencies")
         return repr(lists).lower()
-    if manifest.entry.name == "tox.ini" and not for_development:
-        return ""
-    return re.sub(r"(?m)^\s*(#|//).*|^.*// indirect$", "", manifest.text).lower()
+    unwanted = r"(?m)^[ \t]*(#|//).*|^.*// indirect$" + r"|^.*add_development_dependency.*" * (not for_development)
+    return re.sub(unwanted, "", manifest.text).lower()
 
 
 def _known(manifests: list[Manifest], table: Mapping[str, str], for_development: bool) -> Iterator[str]:
@@ -132,7 +131,10 @@ def frameworks(manifests: list[Manifest]) -> list[str]:
     own = {name.lower() for each in manifests if isinstance(name := _own(each, "name"), str)}
     own |= {each.entry.name.removesuffix(".gemspec") for each in manifests}
     own |= {match[1] for each in manifests if (match := re.match(r"module \S*?([\w-]+)(/v\d+)?\s", each.text))}
-    return [name for name in dict.fromkeys(_known(manifests, _FRAMEWORKS, False)) if name not in own]
+    # Beside a gemspec, a Gemfile lists what its tests need.
+    aside = {"tox.ini", "requirements-dev.txt"} | {"Gemfile" for m in manifests if m.entry.name.endswith(".gemspec")}
+    shipped = [each for each in manifests if each.entry.is_own and each.entry.name not in aside]
+    return [name for name in dict.fromkeys(_known(shipped, _FRAMEWORKS, False)) if name not in own]
 
 
 def build_tools(manifests: list[Manifest], files: Mapping[str, Entry]) -> list[str]:
@@ -169,10 +171,17 @@ def about(reader: Reader, manifests: list[Manifest], files: Mapping[str, Entry])
 
 
 def _first_sentence(markup: str) -> str:
-    for paragraph in re.split(r"\n\s*\n", markup):
+    for paragraph in re.split(r"\n\s*\n|</h\d>|</p>", markup):
         prose = "\n".join(line for line in paragraph.split("\n") if not re.match(r"\s*(#|=|\.\. |:|[-*|] |---)", line))
-        prose = re.sub(r"!\[[^\[\]]*\](\([^()]*\)|\[[^\[\]]*\])?|<[^<>]*>|&\w+;|[*`>]", "", prose)
+        prose = re.sub(
+            r"!\[[^\[\]]*\](\([^()]*\)|\[[^\[\]]*\])?|<[^<>]*>|&\w+;|[*`>]", "", prose.replace("<br", " <br")
+        )
         prose = " ".join(re.sub(r"\[([^\[\]]*)\](\([^()]*\)|\[[^\[\]]*\])?", r"\1", prose).split())
-        if len(prose.split()) >= 5 and prose[0].isalpha() and not paragraph.lstrip().startswith("```"):
-            return re.split(r"(?<=[a-z)][.!]) (?=[A-Z])", prose)[0]
+        if (
+            len(prose.split()) >= 5
+            and prose[0].isalpha()
+            and re.search(r"\.|:$", prose)
+            and not paragraph.lstrip().startswith("```")
+        ):
+            return re.split(r"(?<=[a-z)][.!]) (?=[A-Z])", prose)[0].removesuffix(":")
     return ""

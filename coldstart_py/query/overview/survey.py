@@ -20,7 +20,9 @@ class Entry(NamedTuple):
     def is_own(self) -> bool:
         """Whether it speaks for the project, unlike the manifest of a fixture, an example or a template."""
         folders = self.path.split("/")[:-1]
-        is_aside = any(folder.startswith((".", "template")) or folder in ("docs", "doc") for folder in folders)
+        is_aside = any(
+            folder.startswith((".", "template-")) or folder in ("docs", "doc", "templates") for folder in folders
+        )
         return self.role in (SOURCE, DATA, DOC) and not is_aside
 
 
