@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from coldstart_py.graph.members import substitute
+from coldstart_py.graph.members import substitute, union
 from coldstart_py.languages import outline as o
 from coldstart_py.languages.implicit import LOCAL
 from coldstart_py.languages.outline import CALLABLE_KINDS, TYPE_KINDS, Expression
@@ -99,8 +99,12 @@ def _receivers(project: "Evaluator", around: Value) -> Sequence[Value]:
 def _on_written(search: Search, receiver: Value) -> Value:
     project, file, name = search[:3]
     plain = _plain(receiver)
-    if receiver is None or (plain is not None and plain[0] == UNION):
-        return file.rules.library_member(receiver, name, search.types) or _member(search, receiver)
+    if receiver is None:
+        return file.rules.library_member(receiver, name, search.types)
+    if plain is not None and plain[0] == UNION:
+        values = [_on_written(search, project.resolve(each)) for each in plain[2]]
+        ours = [each for each in values if each is not None and each[0] == FOUND]
+        return union(ours) if ours or None in values else values[0]
     if plain is not None and plain[0] == NAMESPACE:
         value = project.member(file, receiver, name, search.want)
         if value[0] == FOUND or (value[0] == NAMESPACE and search.want != o.CALLABLE):
@@ -213,6 +217,8 @@ def _is_extension(definition: Definition) -> bool:
 
 def _accepts(search: Search, definition: Definition, skipped: int) -> bool:
     if definition.kind not in CALLABLE_KINDS:
+        return False
+    if search.types and len(search.types) != len(definition.type_parameters):
         return False
     fewest, most = definition.parameters[:2]
     return search.arity < 0 or fewest <= search.arity + skipped <= most

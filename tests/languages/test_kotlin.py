@@ -166,10 +166,11 @@ def test_objects_operators_and_maps():
         "named.forEach { it.value.steer() }",
         "all.forEachIndexed { n, d -> d.steer() }",
         "Fleet.flagship.steer()",
-        "Fleet[0].steer()",
+        "Yard()[0].steer()",
         declarations="val kept = object : Boat() {}\nclass Plan { operator fun invoke(how: Boat.() -> Unit) {} }\n"
-        "val named = mapOf<String, Boat>()\nopen class Yard { fun flagship() = Boat() }\n"
-        "object Fleet : Yard() { val flagship = flagship(); operator fun get(at: Int) = Boat() }",
+        "val named = mapOf<String, Boat>()\nopen class Yard { fun flagship() = Boat()\n"
+        "operator fun get(at: Int) = Boat()\n}\n"
+        "object Fleet : Yard() { val flagship = flagship() }",
     )
 
 
@@ -380,3 +381,19 @@ def test_of_two_modules_with_one_name_the_own_counts():
         calls=["b/use.kt -> b/lib.kt::tool", "b/use.kt -> b/lib.kt::Kit"],
         no_imports=["b/use.kt -> a/lib.kt"],
     )
+
+
+def test_stated_type_arguments_and_either_branch_find_an_extension():
+    text = """
+        class Beans {
+            fun get(name: String) {}
+        }
+        class Spare
+        fun <T> Beans.get(name: String) {}
+        fun Any.show() {}
+        fun f(beans: Beans, flag: Boolean) {
+            beans.get<Int>("a")
+            (if (flag) beans else Spare()).show()
+        }
+    """
+    check({"a.kt": text}, calls=["a.kt:8 -> a.kt::get", "a.kt:9 -> a.kt::show"], no_calls=["a.kt -> a.kt::Beans.get"])

@@ -99,7 +99,7 @@
 ] @same
 [(cast_expression type: (_) @type) (as_expression right: (_) @type) (default_expression type: (_) @type)] @cast
 (await_expression (_) @value) @await
-(element_access_expression expression: (_) @value) @index
+(element_access_expression expression: _ @value) @index
 (binary_expression left: (_) @value operator: "??" right: (_) @value) @either
 (conditional_expression consequence: (_) @value alternative: (_) @value) @either
 (array_type type: (_) @type) @builtin.array

@@ -8,7 +8,7 @@ _PROPERTY = re.compile(r"\bva[lr] [^()]*$")
 _ONE_LINE_BODY = re.compile(r"\b(?:class|object|interface)\b[^{\n]*\{[^\n]*\}")
 _BODY_END = re.compile(r"(?<=[^\s{;,]) ?\}")
 _LEADING_PARENTHESIS = re.compile(r"\n[ \t]*(?=\()")
-_STATEMENT_END = re.compile(r"""(?:[)}\]"]|(?:\.|= )\w+)$""")
+_STATEMENT_END = re.compile(r"""(?:[)}\]"]|(?:\.|= (?!if$|when$))\w+)$""")
 _GUARD = re.compile(r"(is [\w.]+(?:<[*, ]+>)?) if ")
 _DOLLAR_STRING = re.compile(r'\$\$+"(?!"")(?:[^"\\\n]|\\.)*"')
 

@@ -46,7 +46,8 @@ class Php(Rules):
     containers = words("array iterable Generator Traversable Iterator Collection")
     element_methods = words("get first last find current")
     identity_functions = words(
-        "array_values array_filter array_reverse array_slice array_merge iterator_to_array app resolve make createMock createStub"
+        "array_values array_filter array_reverse array_slice array_merge iterator_to_array "
+        "app resolve make createMock createStub"
     )
     opaque_functions = words(
         "array_pop array_shift array_map array_reduce reset end next call_user_func call_user_func_array unserialize"
