@@ -36,19 +36,19 @@ class Trail:
         return not respelled and os.path.lexists(os.path.join(self._place.root, path))
 
     def _as_committed(self, note: Note) -> str:
-        made = (note.seconds or 0) - _CLOCK_TICK
-        path, done, fits = note.file, -1, [note.file]
+        made, path, done = note.seconds or 0, note.file, -1
+        names = {path: 0}  # the higher, the likelier where likeness can't tell
         while moves := [move for move in self._moves.get(path, ()) if move[0] > done]:
-            later = [move for move in moves if move[1] >= made]
+            later = [move for move in moves if move[1] >= made - _CLOCK_TICK]
             if not later and self._exists(path):
                 break
             # A rename on a branch can be older than the note, and be merged after it.
-            done, _, path = later[0] if later else moves[-1]
-            fits.append(path)
+            done, time, path = later[0] if later else moves[-1]
+            names[path] = done + 1 if time > made else -1
         # A name that was given up may have been taken by another file since.
-        present = [each for each in dict.fromkeys(reversed(fits)) if self._exists(each)]
+        present = list(filter(self._exists, names))
         if len(present) > 1:
-            return max(present, key=lambda each: self._likeness(note, each))
+            return max(present, key=lambda each: (self._likeness(note, each), names[each]))
         return present[0] if present else path
 
     def _lookalike(self, note: Note, lost: str) -> str | None:

@@ -67,11 +67,19 @@ def _by_meaning(place: Place, notes: list[Note], query: str, notice: Callable[[s
     if place.user.embeddings != "off":
         try:
             backend = backends.open_backend(place.user)
-            probe = Probe(backend.vector(query))
+            probe = Probe(backend.vector(_known_words(backend, query)))
             return list(map(probe.cosine, probe.agreements(_signs(place, backend, notes, probe.width))))
         except backends.Unavailable as error:
             notice(f"embeddings are unavailable: {error}")
     return [0.0] * len(notes)
+
+
+def _known_words(backend: backends.Backend, query: str) -> str:
+    """The table spells a word that it doesn't know from scraps, which are close to other such words."""
+    if not isinstance(backend, Static):
+        return query
+    spelled = (part for token in words.tokens(query) for part in words.parts(token.decode(errors="ignore")))
+    return " ".join(word for word in spelled if 3 * len(backend.pieces(word)) <= max(3, len(word)))
 
 
 def _signs(place: Place, backend: backends.Backend, notes: list[Note], width: int) -> bytes:

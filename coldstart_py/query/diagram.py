@@ -87,7 +87,7 @@ def _folded(picture: Picture, most: int) -> Groups:
         parts, room = _parts(folder, groups[folder]), most - len(groups) + 1
         if len(groups) == 1 or len(parts) <= room:
             del groups[folder]
-            groups |= _within(picture, folder, parts, room)
+            groups |= _within(picture, folder, parts, room, not groups)
         else:
             closed.add(folder)
     return groups
@@ -102,23 +102,22 @@ def _parts(folder: str, paths: list[str]) -> Groups:
     return {path: [path] for path in paths} if list(parts) == [folder + "*"] else parts
 
 
-def _within(picture: Picture, folder: str, parts: Groups, room: int) -> Groups:
-    """The least linked are put together until the rest fit. A node of one file is that file."""
+def _within(picture: Picture, folder: str, parts: Groups, room: int, is_alone: bool) -> Groups:
+    """The unlinked are put together, and the least linked until the rest fit. A node of one file is that file."""
     rest = folder + "*"
 
-    def links(node: str) -> int:
-        return sum(len(picture.members[p].imports) + len(picture.members[p].importers) for p in parts[node])
+    def links(paths: list[str]) -> int:
+        return sum(len(picture.members[path].imports) + len(picture.members[path].importers) for path in paths)
 
     # Files that link to others are the point of the picture, so they come out where there is room.
-    if linked := [
-        path for path in parts.get(rest, ()) if picture.members[path].imports or picture.members[path].importers
-    ]:
-        if len(parts) + len(linked) <= room or len(linked) > len(parts):
-            parts[rest] = sorted(set(parts[rest]) - set(linked))
-            parts |= {path: [path] for path in linked}
-    if len(parts) > room:
-        for node in sorted(parts.keys() - {rest}, key=lambda node: (-links(node), node))[room - 1 :]:
-            parts.setdefault(rest, []).extend(parts.pop(node))
+    linked = [path for path in parts.get(rest, ()) if links([path])]
+    if linked and (len(parts) + len(linked) <= room or (is_alone and len(linked) > len(parts))):
+        parts[rest] = sorted(set(parts[rest]) - set(linked))
+        parts |= {path: [path] for path in linked}
+    ranked = sorted(parts.keys() - {rest}, key=lambda node: (-links(parts[node]), node))
+    worth = sum(bool(links(parts[node])) for node in ranked) or len(ranked)
+    for node in ranked[worth if len(parts) <= room else min(worth, room - 1) :]:
+        parts.setdefault(rest, []).extend(parts.pop(node))
     return {paths[0] if len(paths) == 1 else node: paths for node, paths in parts.items() if paths}
 
 

@@ -6,13 +6,14 @@ from typing import NamedTuple, cast
 
 from coldstart_py.graph.links import CALL
 from coldstart_py.languages.facts import Symbol
-from coldstart_py.query.callers import Neighbourhood
+from coldstart_py.query.callers import triples
 from coldstart_py.query.locate import inside_root, locate
 from coldstart_py.query.reader import Reader
 from coldstart_py.query.together import edited_together
 from coldstart_py.records import Partner
 from coldstart_py.store.format import File
 from coldstart_py.store.index import Index
+from coldstart_py.workspace.roles import SOURCE
 
 HABIT = 2  # commits that two files must share to be drawn as edited together
 _CALLERS = 8
@@ -25,6 +26,7 @@ class Member(NamedTuple):
     imports: list[tuple[str, str]]  # (path, via)
     importers: list[tuple[str, str]]
     partners: list[Partner]
+    commits: int
 
 
 class Picture(NamedTuple):
@@ -86,16 +88,21 @@ def picture(reader: Reader, typed: str | None) -> Picture:
 def _member(index: Index, file: File) -> Member:
     imports = [(edge.path, edge.via) for edge in index.edges_from(file.id) if edge.via]
     importers = [(edge.path, edge.via) for edge in index.edges_into(file.id) if edge.via]
-    return Member(file, imports, importers, edited_together(index, file, {path for path, _ in imports + importers}))
+    partners = edited_together(index, file, {path for path, _ in imports + importers})
+    return Member(file, imports, importers, partners, len(index.changes_of(file.path)))
 
 
 def detail(index: Index, file: File) -> Detail:
     if file.skipped:
         return Detail(0, [], [], [f"not indexed: {file.skipped}"])
-    around = Neighbourhood(index, file)
-    card, symbols = around.card(file.id), []
-    for symbol in card.symbols:
-        sites = around.sites(symbol.key, (CALL,))
-        symbols.append(Called(symbol, len(sites), [(site.path, site.line) for site in sites[:_CALLERS]]))
+    card, own = index.card(file.id), index.outgoing(file.id)
+    inward = sorted(index.edges_into(file.id), key=lambda edge: edge.role != SOURCE)
+    calls: dict[str, list[tuple[str, int]]] = {}
+    for path, references in [*((edge.path, edge.references()) for edge in inward), (file.path, own.own)]:
+        for key, numbers in references.items():
+            lines = sorted({line for role, line, _ in triples(numbers) if role == CALL})
+            calls.setdefault(key, []).extend([(path, line) for line in lines])
+    called = ((symbol, calls.get(symbol.key, [])) for symbol in card.symbols)
+    symbols = [Called(symbol, len(sites), sites[:_CALLERS]) for symbol, sites in called]
     notices = [f"{problem}: symbols and calls there may be missing" for problem in card.problems]
-    return Detail(card.lines, symbols, sorted(set(around.own.external)), notices)
+    return Detail(card.lines, symbols, sorted(set(own.external)), notices)

@@ -33,9 +33,16 @@ function folderLabel(path) {
   return element("span.where", element("bdi", path));
 }
 
-function fileRow(file, remark, line) {
+// A long name or path, which may wrap between its words.
+function breakable(text) {
+  return text.split(/(?<=[/_])|(?<=[a-z])(?=[A-Z.])/).flatMap((piece) => [piece, element("wbr")]);
+}
+
+// `base` is a folder that the reader is in already.
+function fileRow(file, remark, { line, base } = {}) {
+  const where = parentPath(base ? below(base, file) : file.path);
   const name = element("span.name", file.name, line && `:${line}`);
-  const row = linkTo(file, "row", element(`i.dot.${file.role}`), name, folderLabel(parentPath(file.path)));
+  const row = linkTo(file, "row", element(`i.dot.${file.role}`), name, folderLabel(where));
   if (remark) row.append(element("span.remark", String(remark)));
   return row;
 }

@@ -1,5 +1,7 @@
 // Where cards go: in rows, with what imports above what it imports. It knows nothing of the page.
 
+const FEW_LINKS = 14; // so few are all drawn
+
 // An order in which as little weight as we can manage points backwards. Real imports have cycles.
 function flowOrder(nodes, links) {
   const left = new Set(nodes), first = [], last = [];
@@ -20,23 +22,29 @@ function flowOrder(nodes, links) {
   return [...first, ...last.reverse()];
 }
 
-// The few links that tell the structure: each node's strongest, less those that a longer way implies.
-function backbone(order, links) {
+// The few links that tell the structure: each node's strongest, less those that a strong longer way implies.
+// Of equally strong links the short ones give a chain, and the long ones a flatter picture.
+function backbone(order, links, each, prefer) {
   const place = new Map(order.map((node, at) => [node, at]));
   const distance = (link) => place.get(link.to) - place.get(link.from);
   const forward = links.filter((link) => distance(link) > 0);
-  forward.sort((a, b) => b.count - a.count || distance(a) - distance(b));
-  const kept = new Set(), below = new Map();
+  if (links.length <= FEW_LINKS) return forward;
+  forward.sort((a, b) => b.count - a.count || prefer * (distance(a) - distance(b)));
+  const kept = new Set(order.flatMap((node) => forward.filter((link) => link.from === node).slice(0, each)));
   for (const node of order) {
-    forward.filter((link) => link.from === node).slice(0, order.length > 30 ? 2 : 3).forEach((link) => kept.add(link));
-    forward.filter((link) => link.to === node).slice(0, 1).forEach((link) => kept.add(link));
+    const isHeld = [...kept].some((link) => link.to === node || (each === 1 && link.from === node));
+    if (!isHeld) forward.filter((link) => link.to === node).slice(0, 1).forEach((link) => kept.add(link));
   }
-  if (links.length <= 14) return forward;
+  const reach = new Map(); // for each node, the weakest link on its best way to each node below it
   for (const node of [...order].reverse()) {
-    const out = [...kept].filter((link) => link.from === node);
-    const further = new Set(out.flatMap((link) => [...below.get(link.to)]));
-    out.filter((link) => further.has(link.to)).forEach((link) => kept.delete(link));
-    below.set(node, new Set([...further, ...out.map((link) => link.to)]));
+    const out = [...kept].filter((link) => link.from === node), ways = new Map();
+    const widen = (to, count) => ways.set(to, Math.max(ways.get(to) ?? 0, count));
+    for (const link of out) reach.get(link.to).forEach((count, to) => widen(to, Math.min(count, link.count)));
+    for (const link of out) {
+      if (ways.get(link.to) * 6 >= link.count) kept.delete(link);
+      else widen(link.to, link.count);
+    }
+    reach.set(node, ways);
   }
   return [...kept];
 }
@@ -63,43 +71,67 @@ function rowsOf(order, spine, width) {
   return rows.filter((row) => row.length).reverse();
 }
 
+// How many cards the wire from an upper node to a lower one passes under.
+function covering(from, to, rows, rowOf, column) {
+  const [x, across, down] = [column.get(from), column.get(to) - column.get(from), rowOf.get(to) - rowOf.get(from)];
+  let cards = 0;
+  for (let step = 1; step < down; step++) {
+    cards += rows[rowOf.get(from) + step].some((node) => Math.abs(column.get(node) - x - (across * step) / down) < 0.5);
+  }
+  return cards;
+}
+
 // Each node's column, from 0 to `width - 1`, in halves. Swaps go on while they shorten wires or uncover them.
-function columnsOf(rows, spine, width) {
-  const column = new Map(), rowOf = new Map(rows.flatMap((row, at) => row.map((node) => [node, at])));
+function columnsOf(rows, rowOf, links, width) {
+  const column = new Map();
   rows.forEach((row) => row.forEach((node, at) => column.set(node, at + (width - row.length) / 2)));
-  const cost = () => sum(spine, ({ from, to }) => {
-    const [x, across, down] = [column.get(from), column.get(to) - column.get(from), rowOf.get(to) - rowOf.get(from)];
-    let hidden = 0;
-    for (let step = 1; step < down; step++) {
-      const passing = x + (across * step) / down;
-      hidden += rows[rowOf.get(from) + step].some((node) => Math.abs(column.get(node) - passing) < 0.5);
-    }
-    return (across * across) / down + 3 * hidden;
-  }) + sum([...column.values()], (x) => 0.03 * (x - (width - 1) / 2) ** 2);
-  let best = cost();
-  for (let pass = 0, improved = true; improved && pass < 6; pass++) {
-    improved = false;
-    for (const row of rows) {
-      for (const node of row) {
-        for (let x = 0; x <= width - 1; x += 0.5) {
-          const was = column.get(node);
-          const inTheWay = row.filter((other) => other !== node && Math.abs(column.get(other) - x) < 1);
-          if (inTheWay.some((other) => column.get(other) !== x)) continue;
-          column.set(node, x);
-          inTheWay.forEach((other) => column.set(other, was));
-          const now = cost();
-          if (now < best) [best, improved] = [now, true];
-          else [node, ...inTheWay].forEach((each) => column.set(each, each === node ? was : x));
-        }
+  const ends = links.map(({ from, to }) => (rowOf.get(from) < rowOf.get(to) ? [from, to] : [to, from]));
+  const wireCost = ([from, to]) => {
+    const [across, down] = [column.get(to) - column.get(from), rowOf.get(to) - rowOf.get(from)];
+    return (across * across) / (down || 1) + 4 * covering(from, to, rows, rowOf, column);
+  };
+  const settle = (row, at) => {
+    const near = ends.filter(([from, to]) => rowOf.get(from) <= at && at <= rowOf.get(to));
+    const cost = () => sum(near, wireCost) + sum(row, (node) => 0.03 * (column.get(node) - (width - 1) / 2) ** 2);
+    let best = cost();
+    for (const node of row) {
+      for (let x = 0; x <= width - 1; x += 0.5) {
+        const was = column.get(node);
+        const inTheWay = row.filter((other) => other !== node && Math.abs(column.get(other) - x) < 1);
+        if (inTheWay.some((other) => column.get(other) !== x)) continue;
+        column.set(node, x);
+        inTheWay.forEach((other) => column.set(other, was));
+        const now = cost();
+        if (now < best) best = now;
+        else [node, ...inTheWay].forEach((each) => column.set(each, each === node ? was : x));
       }
     }
-  }
+  };
+  for (let pass = 0; pass < 6; pass++) rows.forEach(settle);
   return column;
 }
 
-function arrange(nodes, imports, width) {
+// The links against the flow that are too strong to leave out.
+function countercurrents(order, imports) {
+  const back = imports.filter((link) => order.indexOf(link.from) > order.indexOf(link.to));
+  if (imports.length <= FEW_LINKS) return back;
+  return back.filter((link) => link.count > 2 && link.count * 5 > imports[0].count).slice(0, 3);
+}
+
+// Links come strongest first. Fewer are drawn until the rows fit `height`, if they can.
+function arrange(nodes, imports, habits, width, height) {
   const order = flowOrder(nodes, imports);
-  const spine = backbone(order, imports);
-  const rows = rowsOf(order, spine, width);
-  return { rows, column: columnsOf(rows, spine, width), spine };
+  const drafts = [[nodes.length > 16 ? 2 : 3, 1], [2, 1], [1, 1], [1, -1]].map(([each, prefer]) => {
+    const spine = backbone(order, imports, each, prefer);
+    return { spine, rows: rowsOf(order, spine, width) };
+  });
+  const { spine, rows } = drafts.find((draft) => draft.rows.length <= height) ?? drafts.at(-1);
+  const rowOf = new Map(rows.flatMap((row, at) => row.map((node) => [node, at])));
+  const close = habits.slice(0, 12).filter(({ from, to }) => Math.abs(rowOf.get(from) - rowOf.get(to)) <= 2);
+  const drawn = [...(habits.length > 4 && spine.length ? close.slice(0, 4) : habits.slice(0, 12)), ...spine];
+  drawn.push(...countercurrents(order, imports));
+  const column = columnsOf(rows, rowOf, drawn, width);
+  // A wire that comes out from under a card looks like that card's, so it is drawn faintly.
+  const isCovered = ({ from, to }) => covering(from, to, rows, rowOf, column) + covering(to, from, rows, rowOf, column);
+  return { rows, column, drawn: drawn.map((link) => ({ ...link, isFaint: isCovered(link) > 0 })) };
 }

@@ -5,9 +5,9 @@ const shown = { import: true, together: true, tests: true };
 const OPEN_UP_TO = 26; // cards; folders are opened in place while the view stays within this
 
 const files = data.paths.map((path, id) => {
-  const [language, role, lines, partners] = data.files[id] ?? ["", "outside", 0, []];
+  const [language, role, lines, commits, partners] = data.files[id] ?? ["", "outside", 0, 0, []];
   const name = path.slice(path.lastIndexOf("/") + 1);
-  return { id, path, name, language, role, lines, partners, imports: [], importers: [], habits: new Map() };
+  return { id, path, name, language, role, lines, commits, partners, imports: [], importers: [], habits: new Map() };
 });
 const members = files.slice(0, data.files.length);
 const fileAt = new Map(members.map((file) => [file.path, file]));
@@ -58,7 +58,7 @@ function folderOf(path) {
 }
 
 const isShown = (file) => shown.tests || file.role !== "test";
-const filesOf = (node) => (node.isFolder ? node.files : [node]).filter(isShown);
+const filesOf = (node) => (node.isFolder && shown.tests ? node.files : (node.files ?? [node]).filter(isShown));
 const degree = (file) => file.imports.length + file.importers.length;
 const sum = (items, measure) => items.reduce((total, item) => total + measure(item), 0);
 const isLinked = (node) => filesOf(node).some(degree);
@@ -104,7 +104,7 @@ function linksAmong(nodes) {
   const placeOf = new Map(nodes.flatMap((node, at) => filesOf(node).map((file) => [file, at])));
   const links = new Map();
   const add = (kind, from, to, count) => {
-    const key = `${kind} ${from} ${to}`;
+    const key = (from * nodes.length + to) * 2 + (kind === "import");
     if (!links.has(key)) links.set(key, { kind, from: nodes[from], to: nodes[to], count: 0 });
     links.get(key).count += count;
   };

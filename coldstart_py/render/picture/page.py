@@ -34,7 +34,7 @@ def page(picture: Picture, detail: Callable[[File], Detail], notes: Mapping[str,
                 imports.setdefault(via, []).extend((number(source), number(path)))
         partners = [[number(each["path"]), each["together"], each["of"]] for each in member.partners]
         more = detail(member.file)
-        records.append([member.file.language, roles.NAMES[member.file.role], more.lines, partners])
+        records.append([member.file.language, roles.NAMES[member.file.role], more.lines, member.commits, partners])
         details.append([_symbols(more, number), more.external, more.notices, notes.get(path, [])])
     data = {
         "name": safe(picture.name),

@@ -11,7 +11,7 @@ function section(title, items, render, first, caption) {
 function fillPanel(node, facts, notices, sections) {
   const where = parentPath(node.path);
   byId("panel").replaceChildren(element("div",
-    element("h1", node.name), where && element("p.path", where), element("p.caption", facts), sections,
+    element("h1", breakable(node.name)), where && element("p.path", breakable(where)), element("p.caption", facts), sections,
     notices.map((notice) => element("p.notice", `Note: ${notice}`))));
   byId("panel").scrollTop = 0;
 }
@@ -19,8 +19,11 @@ function fillPanel(node, facts, notices, sections) {
 function describeFolder(folder) {
   described = folder;
   const within = filesOf(folder), inside = new Set(within);
-  const used = within.filter((file) => file.importers.length && file.role !== "test");
-  const busy = within.filter((file) => file.partners.length && file.role === "source");
+  const top = (title, candidates, measure, first) => {
+    const best = candidates.filter(measure).sort((a, b) => measure(b) - measure(a)).slice(0, 30);
+    const row = (file) => fileRow(file, measure(file).toLocaleString("en"), { base: folder });
+    return best.length && element("section", element("h2", title), shortList(best, row, first));
+  };
   const beyond = (way) => tally(
     within.flatMap((file) => file[way]).filter(({ file }) => !inside.has(file) && isShown(file)),
     ({ file }) => branchToward(folder, file),
@@ -28,10 +31,8 @@ function describeFolder(folder) {
   const facts = `${counted(within.length, "file")} · ${counted(sum(within, (file) => file.lines), "line")}`;
   fillPanel(folder, facts, data.notices, [
     roleBar(within),
-    section("Most imported", used.sort((a, b) => b.importers.length - a.importers.length).slice(0, 30),
-      (file) => fileRow(file, file.importers.length), 8),
-    section("Most often changed", busy.sort((a, b) => b.partners[0].of - a.partners[0].of).slice(0, 30),
-      (file) => fileRow(file, file.partners[0].of), 5),
+    top("Most imported", within.filter((file) => file.role !== "test"), (file) => file.importers.length, 8),
+    top("Most often changed", within.filter((file) => file.role === "source"), (file) => file.commits, 5),
     section("Imports from", beyond("imports"), branchRow, 6),
     section("Imported by", beyond("importers"), branchRow, 6),
   ]);
@@ -67,12 +68,12 @@ async function describeFile(file, line) {
   described = file;
   const { symbols, external, notices, notes } = (await details)[file.id];
   if (described !== file) return;
-  const edgeRow = (link) => fileRow(link.file, link.via !== "import" && link.via);
+  const edgeRow = (link) => fileRow(link.file, kindOf(link));
   const chosen = symbols.findIndex((symbol) => symbol.line === line);
   fillPanel(file, `${file.language} · ${file.role} · ${counted(file.lines, "line")}`, [...notices, ...data.notices], [
     section("Notes", notes, (note) => element("p.note", note.stale && element("b", "stale "), note.text), 3),
     section("Symbols", symbols, (symbol) => symbolRow(symbol, symbol === symbols[chosen]), Math.max(14, chosen + 4),
-      symbols.length && "← counts resolved calls. `coldstart gs` also lists the possible ones."),
+      symbols.length && "← counts resolved calls. gs also lists possible ones."),
     section("Imports", byImportance(file.imports), edgeRow, 6),
     section("External imports", external, (name) => element("div.row", element("span.name", name)), 4),
     section("Importers", byImportance(file.importers), edgeRow, 6),
@@ -94,7 +95,7 @@ function symbolRow(symbol, isChosen) {
   if (!symbol.calls) return head;
   const left = symbol.calls - symbol.callers.length;
   const row = element("details", head, element("div.callers",
-    symbol.callers.map(([id, line]) => fileRow(files[id], null, line)),
+    symbol.callers.map(([id, line]) => fileRow(files[id], null, { line })),
     left && element("p.caption", `and ${left.toLocaleString("en")} more: coldstart gs --symbol ${symbol.name}`)));
   row.open = isChosen;
   return row;

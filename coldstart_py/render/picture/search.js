@@ -5,13 +5,14 @@ const searchable = [...members, ...folderAt.values()].filter((node) => node.path
   { node, name: node.name.toLowerCase(), path: node.path.toLowerCase() }
 ));
 
-details.then((all) => {
-  all.forEach(({ symbols }, id) => {
+// Symbols join on first use, since a large repository has a hundred thousand.
+byId("search").addEventListener("focus", async () => {
+  (await details).forEach(({ symbols }, id) => {
     const { node, path } = searchable[id];
     for (const symbol of symbols) searchable.push({ node, symbol, name: symbol.name.toLowerCase(), path });
   });
   if (!byId("results").hidden) listResults();
-});
+}, { once: true });
 
 function matches(query) {
   const words = query.toLowerCase().split(/\s+/).filter(Boolean), found = [];
@@ -19,7 +20,7 @@ function matches(query) {
     const { node, symbol, name, path } = entry;
     if (!words.every((word) => name.includes(word) || path.includes(word))) continue;
     const stem = symbol ? name : name.replace(/\.[^.]*$/, "");
-    const fit = sum(words, (word) => (word === stem || word === name ? 6 : name.startsWith(word) ? 3 : name.includes(word) ? 2 : 0));
+    const fit = sum(words, (word) => 2 * name.includes(word) + name.startsWith(word) + 3 * [stem, name].includes(word));
     if (symbol && !fit) continue;
     const use = Math.log1p(symbol?.calls ?? node.importers?.length ?? 0) / 5;
     found.push({ entry, score: fit + use + (symbol ? 0 : 2) + (node.role === "source" ? 1.5 : 0) - name.length / 40 });

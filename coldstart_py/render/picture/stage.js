@@ -25,13 +25,15 @@ function spotlight(node) {
   for (const [each, card] of scene.cards) card.classList.toggle("faded", Boolean(node) && !near.has(each));
   const heaviest = Math.max(1, ...scene.links.map((link) => link.count));
   byId("wires").replaceChildren(...links.map((link) => wire(link, boxes, heaviest, node)));
+  byId("hint").hidden = Boolean(node) && !scene.sideways;
+  byId("tones").hidden = !byId("hint").hidden;
   const others = node && !scene.sideways ? [...near].filter((each) => each !== node) : [];
   byId("counts").replaceChildren(...others.map((other) => badges(other, links, boxes.get(other))));
 }
 
 function tone(link, node) {
   if (link.kind === "together") return "together";
-  return !node ? "import" : link.to === node && !scene.sideways ? "import.inward" : "import.outward";
+  return !node ? "import" : (scene.sideways ? link.from : link.to) === node ? "import.inward" : "import.outward";
 }
 
 function wire(link, boxes, heaviest, node) {
@@ -42,6 +44,7 @@ function wire(link, boxes, heaviest, node) {
   };
   const [start, pull, push, end] = course(boxes.get(link.from), boxes.get(link.to), link.kind);
   const group = shape("g", "class", `wire ${tone(link, node).replace(".", " ")}`);
+  group.classList.toggle("faint", Boolean(link.isFaint));
   const width = 1.2 + (link.kind === "import" ? 2.6 : 0.8) * Math.sqrt((link.count - 1) / heaviest);
   let stop = end;
   if (link.kind === "import") {

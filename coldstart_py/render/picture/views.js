@@ -1,56 +1,57 @@
 // What stands on the stage: a folder's parts in rows, or a file between its importers and its imports.
 
-const COLUMN = 172; // pixels that a card needs, with its gap
+const COLUMN = 176; // pixels that a card needs, with its gap
+const ROW = 76;
 const CARD_HEIGHT = 46;
-const MOST_CARDS = 42;
-const MOST_BESIDE = 20;
+const MOST_CARDS = 32;
+const MOST_BESIDE = 18;
 
 function showFolder(folder) {
   const parts = partsOf(folder), links = linksAmong(parts);
-  const weight = new Map(parts.map((part) => [part, 0]));
-  const imports = links.filter((link) => link.kind === "import");
-  for (const { from, to, count } of imports.length ? imports : links) {
-    weight.set(from, weight.get(from) + count);
-    weight.set(to, weight.get(to) + count);
-  }
-  const linked = parts.filter((part) => weight.get(part)).sort((a, b) => weight.get(b) - weight.get(a));
-  const among = (nodes) => (link) => nodes.includes(link.from) && nodes.includes(link.to);
-  let placed = linked.slice(0, MOST_CARDS);
-  if (imports.length) placed = placed.filter((part) => imports.filter(among(placed)).some((link) => link.from === part || link.to === part));
+  const [imports, habits] = ["import", "together"].map((kind) => links.filter((link) => link.kind === kind));
+  const ruling = imports.length ? imports : habits;
+  const linked = byWeight(ruling), among = (nodes) => (link) => nodes.includes(link.from) && nodes.includes(link.to);
+  const placed = byWeight(ruling.filter(among(linked.slice(0, MOST_CARDS))));
   const cards = new Map(placed.map((part) => [part, card(part, folder)]));
-  const { board, spine } = boardOf(cards, imports.filter(among(placed)));
-  const habits = links.filter((link) => link.kind === "together").filter(among(placed));
-  const resting = imports.length <= 14 ? imports.filter(among(placed)) : spine;
+  const { board, drawn } = boardOf(cards, imports.filter(among(placed)), habits.filter(among(placed)));
   const rest = parts.filter((part) => !cards.has(part)).sort((a, b) => Boolean(b.isFolder) - Boolean(a.isFolder));
-  const shelf = (title, nodes) => nodes.length && element("section.shelf", element("h2", title), shortList(nodes, (node) => {
-    cards.set(node, chip(node, folder));
-    return cards.get(node);
-  }, 240));
+  const shelve = (node) => cards.set(node, chip(node, folder)).get(node);
+  const shelf = (title, nodes) => (
+    nodes.length && element("section.shelf", element("h2", title), shortList(nodes, shelve, 240))
+  );
   const content = [
     placed.length && board,
-    shelf("Less linked", rest.filter((part) => weight.get(part))),
-    shelf(placed.length ? "Also here" : "Nothing here imports anything else here", rest.filter((part) => !weight.get(part))),
+    shelf("Less linked", rest.filter((part) => linked.includes(part))),
+    shelf(placed.length ? "Also here" : "Not linked to each other", rest.filter((part) => !linked.includes(part))),
     !parts.length && element("p.empty", "No files to show"),
   ];
-  const drawable = links.filter((link) => cards.has(link.from) && cards.has(link.to));
-  present(content, cards, drawable, [...habits.slice(0, imports.length ? 4 : 20), ...resting], false);
-  const isCut = drawable.length > scene.resting.length;
+  present(content, cards, links.filter((link) => cards.has(link.from) && cards.has(link.to)), drawn, false);
+  const isCut = links.length > drawn.length;
   byId("hint").textContent = isCut ? "Only the main links are drawn. Point at a card for all of its own." : "";
 }
 
-function boardOf(cards, imports) {
-  const room = byId("scroller").clientWidth - 48;
-  const width = Math.max(2, Math.min(9, Math.floor(room / COLUMN), cards.size));
-  const { rows, column, spine } = arrange([...cards.keys()], imports, width);
-  const step = Math.min(room / width, 230);
-  const rise = Math.max(78, Math.min(124, (byId("scroller").clientHeight - 130) / rows.length));
+// The nodes of these links, the most linked first.
+function byWeight(links) {
+  const weight = new Map();
+  for (const { from, to, count } of links) {
+    for (const node of [from, to]) weight.set(node, (weight.get(node) ?? 0) + count);
+  }
+  return [...weight.keys()].sort((a, b) => weight.get(b) - weight.get(a));
+}
+
+function boardOf(cards, imports, habits) {
+  const [across, down] = [byId("scroller").clientWidth - 48, byId("scroller").clientHeight];
+  const width = Math.max(2, Math.min(9, Math.floor(across / COLUMN), cards.size));
+  const height = Math.max(Math.floor(down / ROW), Math.ceil(cards.size / width) + 2);
+  const { rows, column, drawn } = arrange([...cards.keys()], imports, habits, width, height);
+  const step = Math.min(across / width, 236), rise = Math.max(ROW, Math.min(124, (down - 150) / rows.length));
   const board = element("div.board", rows.flat().map((node) => cards.get(node)));
   const middle = (Math.min(...column.values()) + Math.max(...column.values()) + 1) / 2;
   rows.forEach((row, at) => row.forEach((node) => Object.assign(cards.get(node).style, {
-    left: `${room / 2 + (column.get(node) - middle) * step + 7}px`, top: `${at * rise}px`, width: `${step - 14}px`,
+    left: `${across / 2 + (column.get(node) - middle) * step + 9}px`, top: `${at * rise}px`, width: `${step - 18}px`,
   })));
   board.style.height = `${(rows.length - 1) * rise + CARD_HEIGHT}px`;
-  return { board, spine };
+  return { board, drawn };
 }
 
 function below(folder, node) {
@@ -63,19 +64,22 @@ function card(node, folder) {
   // Java's src/main/java/org/x/y and src/test/java/org/x/y differ only near their start.
   const short = way.split("/").length > 2 ? `${way.split("/").slice(0, 2).join("/")}/…` : way;
   const kind = `card.${node.isFolder ? "folder" : "file"}.${roleOf(node)}`;
-  return linkTo(node, kind, nameLabel(node), element("span.facts", short && folderLabel(short), element("span", size)));
-}
-
-// Long names in one folder tend to share their start or their end, so they lose their middle.
-function nameLabel({ name }) {
-  const cut = name.length > 16 ? name.length - 9 : name.length;
-  return element("span.name", element("span.head", name.slice(0, cut)), element("span.tail", name.slice(cut)));
+  const facts = element("span.facts", short && folderLabel(short), element("span", size));
+  const content = node.name.length > 22
+    ? element("span.name.wrapped", breakable(node.name))
+    : [element("span.name", node.name), facts];
+  return linkTo(node, node.name.length > 17 ? `${kind}.long` : kind, content);
 }
 
 function chip(node, folder) {
   const size = node.isFolder && element("span.remark", filesOf(node).length.toLocaleString("en"));
   const label = element("span.name", below(folder, node), node.isFolder && "/");
   return linkTo(node, `chip.${node.isFolder ? "folder" : "file"}.${roleOf(node)}`, label, size);
+}
+
+// The kind of an edge, where it says more than "imports".
+function kindOf({ via }) {
+  return !["import", "use", "include", "require"].includes(via) && via;
 }
 
 function byImportance(links) {
@@ -86,11 +90,13 @@ function byImportance(links) {
 
 function showFile(file) {
   const facts = element("span.facts", `${file.language} · ${counted(file.lines, "line")}`);
-  const centre = element(`div.card.centre.${file.role}`, element("span.name", file.name), facts);
+  const centre = element(`div.card.centre.${file.role}`, element("span.name", breakable(file.name)), facts);
   const cards = new Map([[file, centre]]), links = [];
   // A file can stand in several columns, so the stage knows each place by its link.
   const place = (link, kind, remark, isSource) => {
-    const label = [nameLabel(link.file), remark && element("span.remark", remark)];
+    const isElsewhere = kind === "together" && parentPath(link.file.path) !== parentPath(file.path);
+    const where = isElsewhere && folderLabel(parentPath(link.file.path));
+    const label = [element("span.name", link.file.name), where, remark && element("span.remark", remark)];
     cards.set(link, linkTo(link.file, `chip.file.${link.file.role}`, label));
     links.push({ kind, from: isSource ? link : file, to: isSource ? file : link, count: 1 });
     return cards.get(link);
@@ -99,7 +105,7 @@ function showFile(file) {
     const some = all.slice(0, MOST_BESIDE), groups = new Map();
     for (const link of some) groups.set(parentPath(link.file.path), []);
     for (const link of some) {
-      groups.get(parentPath(link.file.path)).push(place(link, "import", link.via !== "import" && link.via, isSource));
+      groups.get(parentPath(link.file.path)).push(place(link, "import", kindOf(link), isSource));
     }
     return element("section.side", element("h2", title, element("span.remark", String(all.length))),
       [...groups].map(([path, chips]) => [folderLabel(path || data.name), chips].flat()),
