@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from coldstart_py.languages.groovy.tokens import GROUP, INTERPOLATION, NUMBER, SIGN, STRING, WORD, Token, tokens
 from coldstart_py.languages.rules import words
 
+MAX_LOOKAHEAD = 100  # tokens, so that no text takes quadratic time
 OPTIONAL = "@_ "  # marks a parameter that has a default
 PRIMITIVES = words("void boolean byte char short int long float double")
 _RESERVED = PRIMITIVES | words(
@@ -54,8 +55,8 @@ class Cursor:
         while (token := self.peek(start + size)).text in ("<", ">", ",", ".", "?", "[", "&") or token.kind == WORD:
             depth += (token.text == "<") - (token.text == ">")
             size += 1
-            if depth <= 0:
-                return size if size > 1 else 0
+            if depth <= 0 or size > MAX_LOOKAHEAD:
+                return size if size > 1 and depth <= 0 else 0
         return 0
 
 

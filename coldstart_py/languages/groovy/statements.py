@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 
 from coldstart_py.languages.groovy.expressions import (
     END,
+    MAX_LOOKAHEAD,
     PRIMITIVES,
     Cursor,
     Tokens,
@@ -59,6 +60,8 @@ def _ends(given: Tokens, start: int, at: int) -> bool:
         return False
     if last.kind == SIGN and last.text not in ("++", "--", ";", ":", ">"):
         return last.text == "*" and given[at - 2].text == "."
+    if at - start > MAX_LOOKAHEAD:
+        return True
     cursor = Cursor(given[start:at])
     while cursor.peek().text == ";":
         cursor.take()

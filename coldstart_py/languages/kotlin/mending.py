@@ -5,12 +5,12 @@ import re
 _ACCESSOR = re.compile(r"\n[ \t]*get\(\)")
 _DELEGATION = re.compile(r"\bby [\w.]+(?= \{)")
 _PROPERTY = re.compile(r"\bva[lr] [^()]*$")
-_ONE_LINE_BODY = re.compile(r"\b(?:class|object|interface)\b[^{\n]*\{[^\n]*\}")
+_ONE_LINE_BODY = re.compile(r"\b(?:class|object|interface)\b[^{\n]{0,200}\{[^\n]{0,600}\}")
 _BODY_END = re.compile(r"(?<=[^\s{;,]) ?\}")
 _LEADING_PARENTHESIS = re.compile(r"\n[ \t]*(?=\()")
 _STATEMENT_END = re.compile(r"""(?:[)}\]"]|(?:\.|= (?!if$|when$))\w+)$""")
 _GUARD = re.compile(r"(is [\w.]+(?:<[*, ]+>)?) if ")
-_DOLLAR_STRING = re.compile(r'\$\$+"(?!"")(?:[^"\\\n]|\\.)*"')
+_DOLLAR_STRING = re.compile(r'\$\$"(?!"")(?:[^"\\\n]|\\.)*"')
 
 
 def mended(text: str) -> str:
