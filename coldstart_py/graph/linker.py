@@ -185,7 +185,7 @@ class _Linking:
         spelled = [_type_name(each) for each in own[0].parameters[2:]]
         alike = [
             each for each in methods
-            if all(_type_name(formula) in ("", mine) for formula, mine in zip(each.parameters[2:], spelled, strict=False))
+            if all(_type_name(other) in ("", mine) for other, mine in zip(each.parameters[2:], spelled, strict=False))
         ]  # fmt: skip
         return alike or methods[: not own[0].flags & o.MAY_OVERLOAD]
 

@@ -33,6 +33,8 @@ class Names(Members):
 
     def name(self, file: File, chain: str, name: str, want: int) -> Value:
         rules = file.rules
+        if not rules.scoped:
+            return rules.unbound(self, file, chain, name, want)
         if not rules.implicit_self and not want & o.IN_BODY:
             while not o.is_namespace(chain):
                 chain = chain.rpartition("\n")[0]
@@ -67,8 +69,6 @@ class Names(Members):
 
     def _name(self, file: File, chain: str, name: str, want: int) -> Value:
         rules, place = file.rules, chain
-        if not rules.scoped:
-            return rules.unbound(self, file, chain, name, want)
         if place and rules.closed_scopes and not want & o.IN_BASE and self._is_no_member(file, chain, name, want):
             place = ""
         while place:
@@ -131,7 +131,9 @@ class Names(Members):
         if not rules.namespaces:
             return value or self._from_wildcards(file, chain, name, want, 0)
         if value is not None and (value[0] != FOUND or not value[1][0].flags & value[1][-1].flags & o.PROTOTYPE):
-            return value
+            may_have_twins = rules.generics_apart and own[0].kind != "alias" and not own[0].flags & o.PRIVATE
+            if not may_have_twins:
+                return value
         self.reads.add(file.seed)
         namespace = o.qualify(file.namespace, chain)
         # An enclosing block is searched in its own turn.

@@ -1,21 +1,22 @@
 """Puts a file's declarations, imports and expressions together as symbols, an outline and sites."""
 
-from collections import Counter
 from typing import Any
 
-from tree_sitter import Language
+from tree_sitter import Language, Node
 
 from coldstart_py.languages import outline as o
 from coldstart_py.languages.declarations import Declarer
 from coldstart_py.languages.draft import Declaration, Draft, Import, Note, dotted
-from coldstart_py.languages.expressions import NOTHING, NULL, Expressions
+from coldstart_py.languages.expressions import NOTHING, NULL
 from coldstart_py.languages.facts import Symbol
+from coldstart_py.languages.forms import Forms
 from coldstart_py.languages.matches import Match, Matches, first
 from coldstart_py.languages.outline import Entry, Expression, Formula, Sites, Table
 from coldstart_py.languages.rules import Rules
 from coldstart_py.languages.scopes import Binding, Scope
 
 MAX_FORMULA = 200  # expressions
+MAX_NAMESAKES = 200
 _KEPT_FLAGS = ~(o.HOISTED | o.FIELD)
 
 
@@ -24,7 +25,7 @@ class Assembly:
         self.draft, self.rules, self.family, self.matches = draft, rules, family, matches
         self.declarer = Declarer(draft, rules, matches)
         self.at = self.declarer.scopes.at
-        self.expressions = Expressions(self.declarer, language)
+        self.expressions = Forms(self.declarer, language)
         self.symbols: list[Symbol] = []
         self.table: Table = {}
         self.local_table: Table = {}
@@ -32,6 +33,7 @@ class Assembly:
         self._methods: list[tuple[str, str, str, int, int]] = []
         self._bases: list[tuple[int, int, int, Declaration | None]] = []
         self._formulas: dict[tuple[int, str], Formula] = {}
+        self._rebound: dict[str, int] = {}  # name: the row of the import that it last means
         self._derived: set[str] = set()  # the chains of types that have bases
 
     def run(self) -> None:
@@ -110,7 +112,14 @@ class Assembly:
                 while not o.is_namespace(chain):
                     chain = chain.rpartition("\n")[0]
                 entry: Entry = ("alias", each.flags, "", (expression,), (), ())
-                self._put(chain, o.WILDCARDS if each.flags & o.ALL else each.alias, entry)
+                self._bind(chain, o.WILDCARDS if each.flags & o.ALL else each.alias, entry, node)
+
+    def _bind(self, chain: str, name: str, entry: Entry, node: Node) -> None:
+        self._put(chain, name, entry)
+        if self.rules.rebinds and node.start_point[1] == 0:  # in no branch
+            entries = self.table[chain][name]
+            entries[:] = [entry, *(each for each in entries if name == o.WILDCARDS and each != entry)]
+            self._rebound[name] = node.start_point[0]
 
     def _export(self, match: Match) -> None:
         value = match[2]["value"][0]
@@ -128,6 +137,8 @@ class Assembly:
         declaration = body.declaration
         if declaration is None or declaration.kind == "namespace":
             return
+        if pattern.flags & o.MIXIN and self.at(node.start_byte).function is not body.function:
+            return  # a method mixes it into something when it runs
         written = first(captures, "type") or node
         index = self.expressions.typed(written, body, o.IN_BASE)
         self._derive(declaration, body.chain, index, pattern.flags)
@@ -146,7 +157,7 @@ class Assembly:
         for each in shown:
             if not each.flags & o.PROTOTYPE:
                 defined.setdefault((each.owner, each.name), []).append(each)
-        counts: Counter[tuple[str | None, str]] = Counter()
+        counts: dict[tuple[str | None, str], int] = {}
         sharing = []
         for each in shown:
             label = (each.owner, each.name)
@@ -161,9 +172,9 @@ class Assembly:
                 continue
             symbol = Symbol(
                 each.name, each.owner, each.kind, each.signature, exported,
-                each.line, each.start_line, each.end_line, counts[label],
+                each.line, each.start_line, each.end_line, counts.get(label, 0),
             )  # fmt: skip
-            counts[label] += 1
+            counts[label] = symbol.overload + 1
             each.key = symbol.key
             self.symbols.append(symbol)
         for each, twin in sharing:
@@ -189,8 +200,10 @@ class Assembly:
         parameters: tuple[Any, ...] = ()
         if kind in o.CALLABLE_KINDS and scope is not None:
             index = self.expressions.result(scope)
-            if local and kind == "function":
+            if local and (kind == "function" or "#" not in chain):
                 return
+            if self.rules.async_result and scope.result is None and _is_async(self.matches, scope.node, declaration):
+                index = self.expressions.add((o.BUILTIN, self.rules.async_result, index))
             parameters = self._parameters(scope, chain, local)
             may_inherit = kind == "method" and (chain in self._derived or self.rules.open_types)
             if may_inherit and declaration.key and not flags & (o.PRIVATE | o.CONSTRUCTOR | o.STATIC):
@@ -210,6 +223,8 @@ class Assembly:
 
     def _file(self, declaration: Declaration, entry: Entry) -> None:
         name, flags, chain, parent = declaration.name, declaration.flags, declaration.chain, declaration.parent
+        if not chain and declaration.line <= self._rebound.get(name, 0):
+            return
         if o.is_namespace(chain):
             offered = self.rules.namespaces and bool(flags & o.EXPORTED or not flags & o.PRIVATE)
         else:
@@ -235,9 +250,12 @@ class Assembly:
         return (fewest, min(most, o.MANY), *formulas)
 
     def _put(self, chain: str, name: str, entry: Entry, local: bool = False, offered: bool = False) -> None:
-        entries = (self.local_table if local else self.table).setdefault(chain, {}).setdefault(name, [])
-        if len(entries) < 200 and entry not in entries:
-            entries.append(entry)
+        table = self.local_table if local else self.table
+        names = table.get(chain) or table.setdefault(chain, {})
+        if name not in names:
+            names[name] = [entry]
+        elif len(names[name]) < MAX_NAMESAKES and entry not in names[name]:
+            names[name].append(entry)
         if offered and not local:
             self.draft.offers.append(o.entry_key(self.family, self.draft.namespace, chain, name))
 
@@ -246,9 +264,10 @@ class Assembly:
             return None
         if local:
             return self._extract(index, chain, True)
-        if (index, chain) not in self._formulas:
-            self._formulas[index, chain] = self._extract(index, chain, False)
-        return self._formulas[index, chain]
+        formula = self._formulas.get((index, chain))
+        if formula is None:
+            formula = self._formulas[index, chain] = self._extract(index, chain, False)
+        return formula
 
     def _extract(self, index: int, chain: str, local: bool) -> Formula:
         table = self.expressions.table
@@ -256,22 +275,9 @@ class Assembly:
         named = table[last[1]] if last[0] == o.INSTANCE and len(last) == 2 else last
         if named is not last and named[0] == o.NAME and named[2] == chain and named[3] & ~o.IN_STATIC == o.TYPE:
             return str(named[1])
-        formula: list[Expression] = []
-        moved: dict[int, int] = {}
-
-        def copy(at: int, depth: int) -> int:
-            if at not in moved:
-                expression = table[at]
-                start = o.FIRST_OPERAND[expression[0]]
-                if depth > 20 or len(formula) > MAX_FORMULA or (not local and _is_local(expression)):
-                    formula.append((o.UNKNOWN,))
-                else:
-                    formula.append((*expression[:start], *[copy(each, depth + 1) for each in expression[start:]]))
-                moved[at] = len(formula) - 1
-            return moved[at]
-
-        copy(index, 0)
-        return tuple(formula)
+        copies: dict[int, Expression] = {}
+        _copy(table, index, copies, local)
+        return tuple(copies.values())
 
     def release(self) -> None:
         """Breaks the cycles that would keep the syntax tree alive while the collector is off."""
@@ -297,10 +303,30 @@ class Assembly:
         )  # fmt: skip
 
 
+def _is_async(matches: Matches, function: Node, declaration: Declaration) -> bool:
+    return "async " in declaration.header or matches.raw.startswith("async", function.start_byte)
+
+
 def _key(declaration: Declaration | None) -> str:
     if declaration is None:
         return ""
     return declaration.name if declaration.kind == "extension" else declaration.key
+
+
+def _copy(table: list[Expression], at: int, copies: dict[int, Expression], local: bool, depth: int = 0) -> int:
+    """Adds an expression and its operands to `copies`, and gives its index there."""
+    if at in copies:
+        return list(copies).index(at)
+    expression = table[at]
+    start = o.FIRST_OPERAND[expression[0]]
+    if depth > 20 or len(copies) > MAX_FORMULA or (not local and _is_local(expression)):
+        expression = (o.UNKNOWN,)
+    elif len(expression) > start:
+        operands, expression = expression[start:], expression[:start]
+        for operand in operands:
+            expression += (_copy(table, operand, copies, local, depth + 1),)
+    copies[at] = expression
+    return len(copies) - 1
 
 
 def _is_local(expression: Expression) -> bool:

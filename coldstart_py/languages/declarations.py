@@ -21,9 +21,11 @@ from coldstart_py.languages.outline import (
     MEMBERS,
     NARROW,
     OPEN,
+    OUTERMOST,
     RECEIVER,
     REUSE,
     STATIC,
+    THIS,
     TYPE_KINDS,
     VARIABLE,
     VARIABLE_KINDS,
@@ -85,13 +87,20 @@ class Declarer:
         """A function or variable that is given methods is a type, and a module's members see each other."""
         declarations = [each for each in self.draft.declarations if not each.local]
         owners = {each.owner for each in declarations if each.chain.startswith("\n^")}
+        assigned: dict[str, list[Binding]] = {}
         for each in declarations:
+            if each.kind == "variable" and not each.chain and each.binding and each.binding.value:
+                assigned.setdefault(each.name, []).append(each.binding)
             if each.name in owners and not each.chain and each.kind not in TYPE_KINDS:
                 each.flags |= MEMBERS
             elif each.parent is not None and each.parent.kind == "module" and (scope := each.parent.scope):
                 binding = Binding(scope, 0, HOISTED, None, None)
                 self.local_types[id(binding)] = each
                 scope.bind(each.name, binding)
+        # A script's variable that is given new values is read like a local one.
+        for name, bindings in assigned.items():
+            for binding in bindings if len(bindings) > 1 else ():
+                self.scopes.top.bind(name, binding)
 
     def _scope(self, match: Match, parent: Scope) -> None:
         node, pattern, _ = match
@@ -102,11 +111,12 @@ class Declarer:
         scope = self.scopes.open(node.start_byte, node.end_byte)
         if pattern.flags:
             scope.passes = parent.passes | pattern.flags
+            scope.local = scope.local and not pattern.flags & OUTERMOST
         else:
             scope.local = True
 
     def _function(self, match: Match, parent: Scope) -> None:
-        node, _, captures = match
+        node, pattern, captures = match
         result, value = first(captures, "type"), first(captures, "value")
         scope = self.functions.get(node.id)
         if scope is None:
@@ -116,6 +126,8 @@ class Declarer:
             scope.result = scope.result or result
             if value:
                 scope.returns.append((value, scope))
+        if pattern.flags & RECEIVER and (scope.declaration is None or scope.declaration.local):
+            scope.bind(THIS, Binding(scope, 0, 0, None, None))
 
     def _namespace(self, match: Match, parent: Scope) -> None:
         node, pattern, _ = match
@@ -204,6 +216,8 @@ class Declarer:
             self._fields.discard(name.id)
             self.named.add(name.id)
         binding = self._binding(scope, name, pattern.flags, captures)
+        if pattern.flags & OUTERMOST:
+            scope = scope.function or self.scopes.top
         if pattern.role == "parameter":
             self._parameter(binding, scope)
             if implied := pattern.settings.get("name"):

@@ -105,7 +105,7 @@ class Expressions:
             return self.add((o.SELF, scope.chain, wanted != TYPE and bool(scope.place & o.IN_STATIC)))
         if wanted == TYPE and text in rules.untyped_words:
             return NOTHING
-        may_be_local = text in scope.bound and (wanted != CALLABLE or not rules.separate_calls)
+        may_be_local = text in scope.bound and (wanted != CALLABLE or not (call and rules.separate_calls))
         bindings = scope.bindings(text, node.start_byte, rules.hoists) if may_be_local else None
         if bindings and wanted == TYPE and not rules.dynamic:
             bindings = [each for each in bindings if each.flags & o.HOISTED]
@@ -249,6 +249,9 @@ class Expressions:
 
     def _callee(self, call: Match, scope: Scope) -> int:
         _, pattern, captures = call
+        if "types" in captures and pattern[1] == "new" and "callee" in captures:
+            types = [self.typed(each, scope) for each in captures["types"][0].named_children[:MAX_OPERANDS]]
+            return self.add((o.INSTANCE, self.of(captures["callee"][0], scope, TYPE), *types))
         if "callee" in captures:
             return self.of(captures["callee"][0], scope, CALLABLE if pattern[1] == "call" else TYPE)
         if "name" not in captures:
@@ -295,5 +298,6 @@ class Expressions:
         if wanted == TYPE and text in self.rules.untyped_words:
             return NOTHING
         if wanted == VALUE and self.rules.has_extensions:
-            return self._used(sought(self, text, scope, None, receiver), name, scope, wanted)
+            index = sought(self, text, scope, None, receiver, assigned=bool(match[1].flags & o.REUSE))
+            return self._used(index, name, scope, wanted)
         return self._used(self.add((o.MEMBER, text, wanted, receiver)), name, scope, wanted)

@@ -1,7 +1,6 @@
 """From one file's path and text to its facts."""
 
 import logging
-import time
 
 from coldstart_py.languages import grammars
 from coldstart_py.languages.assembly import Assembly
@@ -41,8 +40,7 @@ def extract_or_raise(path: str, text: str, seconds: float = 5.0) -> Facts:
         symbols = rules.scan(path, text) or []
         rules.finish(draft)
         return _facts(draft, language, symbols, [], {}, b"")
-    rows = sorted({(node.start_point[0], node.end_point) for node, _, _ in assembly.matches.listed["comment"]})
-    comments = [(start + 1, max(start + 1, end + (column > 0))) for start, (end, column) in rows]
+    comments = assembly.matches.comments()
     sites = assembly.sites()
     assembly.release()
     has_sites = sites.sites or sites.imports or sites.methods or sites.extra is not None
@@ -55,12 +53,12 @@ def _assemble(draft: Draft, language: str, seconds: float) -> Assembly | None:
     compiled = grammars.compiled(grammar, tuple(rules.queries(ROWS[language][1], grammar))) if grammar else None
     if compiled is None:
         return None
-    deadline = time.monotonic() + seconds
+    is_late = grammars.time_limit(seconds)
     data = rules.source(draft.path, draft.text).encode("utf-8", "replace")
-    root = grammars.parse(compiled.language, data, deadline).root_node
+    root = grammars.parse(compiled.language, data, is_late).root_node
     if line := grammars.first_error(root, LONG_ERROR if rules.tolerant else 1):
         draft.problems.append(f"syntax errors near line {line}")
-    matches = Matches(data, compiled.patterns, grammars.run(compiled.query, root, deadline))
+    matches = Matches(data, compiled.patterns, grammars.run(compiled.query, root, is_late))
     assembly = Assembly(draft, rules, family_of(language), compiled.language, matches)
     assembly.run()
     if rules.namespaces and draft.namespace:

@@ -3,7 +3,7 @@
 import re
 import time
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from importlib import import_module
 from importlib.machinery import EXTENSION_SUFFIXES
@@ -47,6 +47,12 @@ class Compiled(NamedTuple):
 
 class OutOfTimeError(Exception):
     pass
+
+
+def time_limit(seconds: float) -> Callable[..., bool]:
+    """Says when this much CPU time is spent, so that a busy machine fails no file. The wall clock is cheaper to ask."""
+    wall, cpu = time.monotonic() + seconds, time.thread_time() + seconds
+    return lambda _at=0, _error=False: time.monotonic() >= wall and time.thread_time() >= cpu
 
 
 @cache
@@ -97,7 +103,7 @@ def compiled(grammar: str, files: Sequence[str]) -> Compiled | None:
     return Compiled(language, query, [_pattern(query, source.encode(), at) for at in range(query.pattern_count)])
 
 
-def parse(language: Language, data: bytes, deadline: float) -> Tree:
+def parse(language: Language, data: bytes, is_late: Callable[..., bool]) -> Tree:
     # The tree keeps `read` for the text of predicates, which want little at a time.
     chunk = 1 << 16
 
@@ -105,18 +111,18 @@ def parse(language: Language, data: bytes, deadline: float) -> Tree:
         return data[offset : offset + chunk]
 
     try:
-        tree = Parser(language).parse(read, progress_callback=lambda _at, _error: time.monotonic() > deadline)
+        tree = Parser(language).parse(read, progress_callback=is_late)
     except ValueError as error:
         raise OutOfTimeError from error
     chunk = 128
     return tree
 
 
-def run(query: Query, root: Node, deadline: float) -> list[tuple[int, Captures]]:
+def run(query: Query, root: Node, is_late: Callable[..., bool]) -> list[tuple[int, Captures]]:
     cursor = QueryCursor(query, match_limit=4096)
     cursor.set_max_start_depth(MAX_DEPTH)
-    matches = cursor.matches(root, progress_callback=lambda _at: time.monotonic() > deadline)
-    if time.monotonic() > deadline:
+    matches = cursor.matches(root, progress_callback=is_late)
+    if is_late():
         raise OutOfTimeError
     return matches
 

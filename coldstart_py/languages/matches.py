@@ -59,6 +59,13 @@ class Matches:
             elif rank < forms[key][1][0]:
                 forms[key] = match
 
+    def comments(self) -> list[tuple[int, int]]:
+        lines = set()
+        for node, _, _ in self.listed["comment"]:
+            start, (end, column) = node.start_point[0] + 1, node.end_point
+            lines.add((start, max(start, end + (column > 0))))
+        return sorted(lines)
+
     def between(self, start: int, end: int) -> str:
         text = self.raw[start:end]
         return text if text.isascii() else text.encode("latin-1").decode("utf-8", "replace")

@@ -55,13 +55,13 @@ FLAGS = {
     for bit, name in enumerate((
         "exported", "private", "static", "prototype", "constructor", "getter", "open", "hidden", "constant",
         "default", "export_only", "members", "mixin", "variable", "optional", "rest", "field", "hoisted",
-        "element", "index", "enter", "reuse", "narrow", "all", "type", "receiver", "may_overload", "quiet",
+        "element", "index", "enter", "reuse", "narrow", "all", "type", "receiver", "may_overload", "quiet", "top",
     ))
 }  # fmt: skip
 (
     EXPORTED, PRIVATE, STATIC, PROTOTYPE, CONSTRUCTOR, GETTER, OPEN, HIDDEN, CONSTANT,
     DEFAULT, EXPORT_ONLY, MEMBERS, MIXIN, VARIABLE, OPTIONAL, REST, FIELD, HOISTED,
-    ELEMENT, INDEX, ENTER, REUSE, NARROW, ALL, AS_TYPE, RECEIVER, MAY_OVERLOAD, QUIET,
+    ELEMENT, INDEX, ENTER, REUSE, NARROW, ALL, AS_TYPE, RECEIVER, MAY_OVERLOAD, QUIET, OUTERMOST,
 ) = FLAGS.values()  # fmt: skip
 
 TYPE_KINDS = frozenset(("class", "interface", "enum", "type", "module"))

@@ -45,6 +45,7 @@ class Rules:
     constructors: frozenset[str] = frozenset()  # method names, besides the type's own
     explicit_self = False  # a method's first parameter is its receiver
     hoists = False  # a nested function sees variables that are declared after it, and assigning redeclares nothing
+    rebinds = False  # a later import of a name replaces what it meant
     tolerant = False  # the grammar stumbles over sound code, so only long errors are worth a notice
 
     # Names.
@@ -73,8 +74,11 @@ class Rules:
     shallow_first = False  # every direct base comes before the bases' own
     uses_import = True  # with `namespaces`: using a name is an import edge
     loops_over_pairs = False  # a loop over a map gives (key, value), not keys
+    async_result = ""  # the library's type that wraps what an `async` function returns
     separator = "."  # between the parts of a qualified name
-    part_methods: Mapping[str, Sequence[str]] = {}  # "index", "element", "enter", "get", "call": the methods that give it
+    part_methods: Mapping[
+        str, Sequence[str]
+    ] = {}  # "index", "element", "enter", "get", "call": the methods that give it
     new_words: frozenset[str] = frozenset()  # static methods that construct: Ruby's `new`
 
     # What we know of libraries, by name.
@@ -88,6 +92,7 @@ class Rules:
     supertypes: Mapping[str, frozenset[str]] = {}  # of the commonest types, for choosing an extension
     library_methods: frozenset[str] = frozenset()  # too common to be taken for an extension of ours
     identity_functions: frozenset[str] = frozenset()  # give their first argument
+    wrapping_functions: frozenset[str] = frozenset()  # give a container of their last argument
     zipping_functions: Mapping[str, int] = {}  # pair up their arguments' elements, after this many numbers
     opaque_functions: frozenset[str] = frozenset()  # may give one of our objects
 
@@ -103,7 +108,7 @@ class Rules:
         self.plain_packages = self.namespaces and self.lower_case_namespaces and own.module is Rules.module
         self.known_functions = self.element_methods.union(
             self.keeping_methods, self.pair_methods, self.identity_functions, self.opaque_functions, self.containers,
-            self.zipping_functions,
+            self.zipping_functions, self.wrapping_functions,
         )  # fmt: skip
 
     def grammar(self, language: str, path: str, text: str) -> str:
@@ -186,7 +191,12 @@ class Rules:
 
     def visible(self, project: Project, file: File, name: str, paths: Sequence[str]) -> Sequence[str]:
         """Those of the files that declare one qualified name that this file means."""
-        return nearest(file.path, paths)
+        near = nearest(file.path, paths)
+        return self.among(project, file, near) if len(near) > 1 else near
+
+    def among(self, project: Project, file: File, paths: Sequence[str]) -> Sequence[str]:
+        """Breaks a tie between equally near files."""
+        return paths
 
     def choose(self, project: Project, file: File, definitions: Sequence[Definition]) -> Sequence[Definition]:
         """Those of the visible declarations that this file means."""

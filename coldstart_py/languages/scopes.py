@@ -83,6 +83,8 @@ class Scope:
                         seen.sort(key=lambda each: each.type is None or bool(each.flags & NARROW))
                 if hoists and scope.function is not self.function:
                     seen += [each for each in bindings if each.since > at and not each.flags & NARROW]
+                elif hoists and not seen and scope.local:  # not yet assigned, but it hides the outer name already
+                    seen = [each for each in bindings if each.position < 0 and not each.flags & NARROW]
                 if seen:
                     return seen
             scope = scope.parent

@@ -47,6 +47,12 @@ ROWS: dict[str, tuple[str, str, bool, str]] = {
 # Files that import rules read, by name or extension, and the language whose rules read them.
 SETTINGS = {
     ".json": "typescript",  # package.json, and a tsconfig may extend a file of any name
+    "pnpm-workspace.yaml": "typescript",
+    "build.gradle": "java",
+    "build.gradle.kts": "java",
+    "pom.xml": "java",
+    "Makefile": "c",
+    "compile_flags.txt": "c",
     "pyproject.toml": "python",
     "setup.cfg": "python",
     "go.mod": "go",

@@ -49,6 +49,7 @@ def test_calls_reach_definitions_by_linkage():
             )
         ],
         symbols=["src/main.c::later:4", "include/kit.h::names function", "include/kit.h::TWICE macro"],
+        signatures=["include/kit.h::names(void) -> char**"],
         no_symbols=["src/main.c::later:2", "include/kit.h::KIT_H"],
         no_exported=["src/main.c::later"],
         no_problems=["include/kit.h"],
@@ -85,7 +86,7 @@ def test_branches_that_split_a_statement_still_parse():
 def test_includes_follow_the_include_folders():
     check(
         {
-            "CMakeLists.txt": "target_include_directories(a PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/third/x>)",
+            "CMakeLists.txt": "include_directories($<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/third/x>)",
             "third/x/conf.h": "",
             "third/y/conf.h": "",
             "third/y/time.h": "",
@@ -107,7 +108,7 @@ LAMP = """
         virtual ~Lamp();
         void raise(int level = 0);
         static Lamp& shared();
-        virtual void flash() = 0;
+        virtual void flash() LOCKS_EXCLUDED(mutex) = 0;
     };
     void dim();
     template <typename T> struct Holder { T* get() const { return item; } T* item; };
@@ -159,7 +160,10 @@ def test_cpp_receivers_of_every_form():
 def test_cpp_namespaces_and_overloads_keep_namesakes_apart():
     check(
         {
-            "a.hpp": "namespace a { void run(); void run(int); struct Box { int size(); }; } namespace b { void run(); }",
+            "a.hpp": """
+                namespace a { void run(); void run(int); struct Box { int size(); }; }
+                namespace b { void run(); }
+            """,
             "a.cpp": '#include "a.hpp"\nnamespace a { void run() {} void run(int) {} int Box::size() {} }',
             "b.cpp": '#include "a.hpp"\nnamespace b { void run() {} }\nnamespace { void local() {} }',
             "use.cpp": '#include "a.hpp"\nvoid f(std::string s) { a::run(1); s.size(); local(); }',
@@ -172,4 +176,16 @@ def test_cpp_namespaces_and_overloads_keep_namesakes_apart():
             "use.cpp -> b.cpp::local",
         ],
         no_loose=["use.cpp -> size"],
+    )
+
+
+def test_a_makefile_names_include_folders_and_a_struct_with_methods_is_cpp():
+    check(
+        {
+            "Makefile": "CFLAGS += -Ithird/b",
+            "third/a/box.h": "",
+            "third/b/box.h": "struct Box { int size() { return 1; } };",
+            "src/use.cc": '#include "box.h"\nint f(Box box) { return box.size(); }',
+        },
+        calls=["src/use.cc -> third/b/box.h::Box.size"],
     )

@@ -40,10 +40,15 @@ def test_symbols_after_deep_nesting_are_found(path, text):
 def test_a_huge_line_gives_short_signatures():
     parameters = ", ".join(f"p{n}" for n in range(2000))
     facts = extract_or_raise(
-        "a.js", f"function wide({parameters}) {{ return [{'1,' * 400_000}] }} function after() {{}}", 60
+        "a.js", f"function wide({parameters}) {{ return [{'0x12345678, ' * 70_000}] }} function after() {{}}", 60
     )
     assert [each.name for each in facts.symbols] == ["wide", "after"]
     assert len(facts.symbols[0].signature) <= 160
+
+
+@pytest.mark.parametrize("path", ["a.h", "package.json"])
+def test_an_unclosed_string_is_read_once(path):
+    assert extract(path, '"\\' * 200_000, seconds=0.2).symbols == []
 
 
 def test_running_out_of_time_is_a_problem_and_spoils_no_later_file():

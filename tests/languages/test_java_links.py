@@ -139,3 +139,19 @@ def test_mentions_are_imports_and_overrides_reach_far():
         overrides=["Low.java::Low.run -> Top.java::Top.run"],
         signatures=["Top.java::Top.run() -> void", "Top.java::Top.MOST: int"],
     )
+
+
+def test_of_two_namesakes_the_build_names_one():
+    tool = "package p; public class Tool { public static void cut() {} }"
+    check(
+        {
+            "north/src/main/java/p/Tool.java": tool,
+            "south/src/main/java/p/Tool.java": tool,
+            "one/build.gradle": "dependencies { implementation project(':south') }",
+            "one/One.java": "class One { void a() { p.Tool.cut(); } }",
+            "two/pom.xml": "<project><dependency><artifactId>north</artifactId></dependency></project>",
+            "two/Two.java": "class Two { void a() { p.Tool.cut(); } }",
+        },
+        imports=["one/One.java -> south/src/main/java/p/Tool.java", "two/Two.java -> north/src/main/java/p/Tool.java"],
+        no_imports=["one/One.java -> north/src/main/java/p/Tool.java"],
+    )

@@ -175,7 +175,14 @@ def test_scopes_shadow_imports():
 def test_imports_of_every_form():
     check(
         {
-            "pkg/__init__.py": "from . import sub\nfrom .sub import *\ntry:\n  from .fast import go\nexcept ImportError:\n  go = None",
+            "pkg/__init__.py": """
+                from . import sub
+                from .sub import *
+                try:
+                    from .fast import go
+                except ImportError:
+                    go = None
+            """,
             "pkg/sub.py": "def f(): pass\ndef _hidden(): pass",
             "pkg/fast.py": "def go(): pass",
             "space/deep/mod.py": "def g(): pass",
@@ -245,4 +252,28 @@ def test_symbols_and_uses():
         no_exported=["a.py::_quiet"],
         calls=["a.py::Job.wait -> a.py::mark"],
         uses=["a.py::Job.wait -> a.py::LIMIT", "a.py:13 -> a.py::mark"],
+    )
+
+
+def test_the_last_binding_of_a_name_stands():
+    check(
+        {
+            "a.py": "def f(): pass\nclass A:\n  def m(self): pass",
+            "b.py": "def f(): pass\nclass B:\n  def m(self): pass",
+            "twice.py": "def f(): pass\nfrom a import f\nfrom b import f\nf()",
+            "stars.py": "from a import *\nfrom b import *\nf()\nx = A()\nx.m()\nx = B()\nx.m()",
+            "late.py": "from a import f\ndef g(items):\n  for each in items:\n    f()\n    f = each",
+        },
+        calls=["twice.py -> b.py::f", "stars.py -> b.py::f", "stars.py:5 -> a.py::A.m", "stars.py:7 -> b.py::B.m"],
+        no_calls=["twice.py -> a.py::f", "stars.py -> a.py::f", "stars.py:7 -> a.py::A.m", "late.py -> a.py::f"],
+    )
+
+
+def test_quoted_annotations_may_be_generics_and_unions():
+    calls_on_lines(
+        """
+        def a(s: "list[Shelf]"): s[0].put()
+        def b(s: "None | Shelf"): s.put()
+        """,
+        {2: "put", 3: "put"},
     )

@@ -42,7 +42,8 @@ def python(d):
 
 def java(d):
     member = lambda: d.either(  # noqa: E731
-        f"{d.type} {d.call}({d.either('', d.type + ' x')}) {{ {d.call}().{d.call}(this); new {d.type}().{d.call}(); }}\n",
+        f"{d.type} {d.call}({d.either('', d.type + ' x')}) "
+        f"{{ {d.call}().{d.call}(this); new {d.type}().{d.call}(); }}\n",
         f"static class {d.type} extends {d.type} {{ }}\n",
         f"{d.type} field;\n",
         f"void go() {{ field.{d.call}(); {d.place}.{d.type}.{d.call}(); }}\n",

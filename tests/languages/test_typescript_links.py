@@ -30,6 +30,10 @@ def test_receivers_of_every_form():
                 function q(all: Record<string, Mailer>) { Object.values(all).map((m) => m.send()) }
                 function r() { later().then((m) => m.send()) }
                 class S { get m(): Mailer { return x } run() { this.m.send() } }
+                function t(this: Mailer) { this.send() }
+                const u: { run(m: Mailer): void }[] = [{ run(m) { m.send() } }];
+                function v() { const w: Events = { ready(m) { m.send() } } }
+                interface Events { ready(m: Mailer): void }
                 type Options = Base & { other: string };
                 interface Base { mail: Mailer }
                 type Handler = (m: Mailer) => void;
@@ -37,7 +41,7 @@ def test_receivers_of_every_form():
                 async function later(): Promise<Mailer> {}
             """,
         },
-        calls=[f"use.ts:{line} -> mailer.ts::Mailer.send" for line in range(2, 21)],
+        calls=[f"use.ts:{line} -> mailer.ts::Mailer.send" for line in range(2, 24)],
         no_loose=["use.ts -> values"],
     )
 
@@ -112,7 +116,9 @@ def test_specifiers_follow_configs_and_packages():
     check(
         {
             "tsconfig.json": '{"references": [{"path": "./tsconfig.app.json"}]}',
-            "tsconfig.app.json": '{"extends": ["@kit/config/base.json"], "compilerOptions": {"paths": {"~x/*": ["no/*", "./x/*"]}}}',
+            "tsconfig.app.json": """
+                {"extends": ["@kit/config/base.json"], "compilerOptions": {"paths": {"~x/*": ["no/*", "./x/*"]}}}
+            """,
             "package.json": '{"imports": {"#db/*": {"node": "./db/*.js"}}}',
             "config/package.json": '{"name": "@kit/config"}',
             "config/base.json": '{"compilerOptions": {"baseUrl": ".."}}',
@@ -164,6 +170,14 @@ def test_scopes_shadow_imports():
     )
 
 
+def test_a_plain_function_has_a_this_of_its_own():
+    check(
+        {"a.js": "class A {\n run() {}\n b() { on(function () { this.run() }) }\n c() { on(() => this.run()) }\n}"},
+        calls=["a.js:4 -> a.js::A.run"],
+        loose=["a.js:3 -> run"],
+    )
+
+
 def test_jsx_decorators_and_heritage():
     check(
         {
@@ -186,4 +200,58 @@ def test_jsx_decorators_and_heritage():
         uses=["use.tsx::Other -> kit.tsx::Mark"],
         extends=["use.tsx::Square -> kit.tsx::Base", "use.tsx::Square -> kit.tsx::Shape"],
         overrides=["use.tsx::Square.area -> kit.tsx::Shape.area"],
+    )
+
+
+def test_only_a_workspaces_exports_are_importable():
+    check(
+        {
+            "pnpm-workspace.yaml": "packages:\n  - 'kits/*'\n",
+            "kits/a/package.json": '{"name": "a", "exports": {"./s": {"types": "./s.d.ts", "default": "./s.js"}}}',
+            "kits/a/s.js": "export function f() {}",
+            "kits/a/s.d.ts": "export function f(): void",
+            "kits/a/secret.ts": "",
+            "fixtures/left/package.json": '{"name": "left"}',
+            "fixtures/left/index.js": "",
+            "app/use.ts": 'import { f } from "a/s"; import "a/secret"; import "left"; f()',
+        },
+        calls=["app/use.ts -> kits/a/s.js::f"],
+        external=["app/use.ts -> a/secret", "app/use.ts -> left"],
+    )
+
+
+def test_a_script_and_its_source_are_told_apart_by_who_asks():
+    check(
+        {"a.ts": "", "a.js": "", "typed.ts": 'import "./a.js"', "plain.js": 'require("./a")'},
+        imports=["typed.ts -> a.ts", "plain.js -> a.js"],
+    )
+
+
+def test_promises_and_stated_type_arguments_keep_their_types():
+    check(
+        {
+            "mailer.ts": MAILER + "\nexport async function later() { return new Mailer() }",
+            "use.ts": """
+                import { Mailer, later } from "./mailer";
+                later().then((m) => m.send());
+                new Map<string, Mailer>().get("a")!.send();
+                import("./mailer").then((m) => m.Mailer.make().send());
+            """,
+        },
+        calls=[f"use.ts:{line} -> mailer.ts::Mailer.send" for line in (2, 3, 4)],
+    )
+
+
+def test_wrapped_scripts_and_ambient_blocks_declare_symbols():
+    check(
+        {
+            "a.js": "(function () { function inner() {} if (x) { var late = 1 } inner() })();",
+            "b.ts": 'declare global { interface Page { open(): void } }\nexport type * from "./c";',
+            "c.js": 'import { f } from "./d"; function g() { if (x) { var f = x } f() }',
+            "d.js": "export function f() {}",
+        },
+        symbols=["a.js::inner", "b.ts::Page.open"],
+        calls=["a.js -> a.js::inner"],
+        no_calls=["c.js -> d.js::f"],
+        no_problems=["b.ts"],
     )

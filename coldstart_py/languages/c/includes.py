@@ -7,6 +7,7 @@ from coldstart_py.languages.rules import folders_above, join, nearest, words
 from coldstart_py.languages.values import Project
 
 MAX_INCLUDED = 400
+BUILDS = ("CMakeLists.txt", "Makefile", "compile_flags.txt")
 INCLUDE_FOLDERS = words("include includes inc public api")
 STANDARD = words(
     "assert.h ctype.h errno.h fcntl.h float.h inttypes.h limits.h locale.h math.h memory.h poll.h pthread.h "
@@ -18,10 +19,11 @@ def offer(path: str) -> str:
     return "include:" + path.rpartition("/")[2]
 
 
-def read_cmake(draft: Draft) -> None:
+def read_settings(draft: Draft) -> None:
     folder, text = draft.path.rpartition("/")[0], re.sub(r"#.*", "", draft.text)
     folders = []
-    for arguments in re.findall(r"include_directories\s*\(([^()]*)\)", text, re.IGNORECASE):
+    flags = " ".join(re.findall(r"(?<![\w-])-I ?(\S+)", text))
+    for arguments in [*re.findall(r"include_directories\s*\(([^()]*)\)", text, re.IGNORECASE), flags]:
         for word in arguments.split():
             written = re.sub(r"^\$<BUILD_INTERFACE:|>$", "", word.strip('"'))
             base = "" if written.startswith("${CMAKE_SOURCE_DIR}") else folder
@@ -38,7 +40,7 @@ def resolve(project: Project, folder: str, written: str) -> str | None:
     above = folders_above(folder + "/" if folder else "")
     candidates = project.offering(offer(name))
     for each in above if candidates else ():
-        for declared in project.published(each + "CMakeLists.txt", "include folders") or ():
+        for declared in (one for build in BUILDS for one in project.published(each + build, "include folders") or ()):
             if (path := join(declared, name)) in candidates:
                 return path
     if name in STANDARD and not quoted:

@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator
 
 _CPP = re.compile(
-    r"^[ \t]*(?:namespace\b|template\s*<|class\s+\w|using\s+\w|p(?:ublic|rivate):|virtual\s)|\w::\w", re.M
+    r"^[ \t]*(?:namespace\b|template\s*<|class\s+\w|using\s+\w|p(?:ublic|rivate):|virtual\s|#include <\w+>)|\w::\w"
+    r"|\) const\b|\bstruct \w+\s*(?::|\{[^{}#]{0,2000}?\b(?![A-Z_]+\()\w+\([^*][^{};()]*\)?\s*[{;])",
+    re.MULTILINE,
 )
-_NO_CODE = re.compile(r"""/\*[\s\S]*?(?:\*/|\Z)|//.*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)'""")
+_NO_CODE = re.compile(r"""/\*[\s\S]*?(?:\*/|\Z)|//.*|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)'""")
 _DIRECTIVE = re.compile(r"^[ \t]*#(?:.*\\\n)*.*", re.MULTILINE)
 _CONDITIONAL = re.compile(r"^[ \t]*#[ \t]*(if|el|endif)(?:[^\n/\\]|/(?![*/])|\\\n?)*", re.MULTILINE)
 _DEFINITION = re.compile(r"^[ \t]*#[ \t]*define\b(?:.*\\\n)*.*", re.MULTILINE)
@@ -23,8 +25,11 @@ _MACROS = re.compile(
     r"|^[ \t]+([A-Z][A-Z0-9_]+\(\w*\))(?=\n\};)"
     # UNUSED(static int name(void)) {
     r"|^([A-Z][A-Z0-9_]+\()\w[\w \t*]{0,80}[ *]\w+\((?:[^();{}]|\([^();{}]*\))*\)(\))(?=\s*[{;])"
-    # void name() LOCKS_EXCLUDED(mutex);
-    r"|(?<=\))(?: const)? ([A-Z][A-Z0-9]*_[A-Z0-9_]+)(?= ?\{| ?;$)",
+    # void name() LIB_NOEXCEPT {
+    r"|(?<=\))(?: const)? ([A-Z][A-Z0-9]*_[A-Z0-9_]+)(?= ?\{)"
+    # Attributes and calling conventions, by their usual names.
+    r"|(?<=[\w)*\s]\s)((?:[A-Z_]*(?:GUARDED_BY|LOCKS_[A-Z]+|PRINTF_LIKE|_ATTRIBUTE_[A-Z_]+))\([^()\n]*\)(?=\s*[;{=])"
+    r"|(?:WINAPI|CALLBACK|APIENTRY)(?=\s+\w+\()|[A-Z]+_(?:NOEXCEPT|OVERRIDE|NORETURN)(?= ?;))",
     re.MULTILINE,
 )
 

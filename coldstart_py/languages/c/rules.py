@@ -13,6 +13,17 @@ USING = "::"  # marks the module of a `using` declaration, as against an include
 SOURCES = (".c", ".cpp", ".cc", ".cxx", ".c++")
 
 
+def _finish_type(declaration: Declaration) -> None:
+    """Stars stand by the name, not in the type; and a pointer to a constant is no constant."""
+    stars = re.search(r"[*&]+(?=\s*$)", declaration.header)
+    if declaration.kind in o.CALLABLE_KINDS:
+        declaration.signature = re.sub(r"(?<!:) ?: \w+[({].*", "", declaration.signature)  # the members' initialisers
+    if stars and (declaration.kind in o.VARIABLE_KINDS or " -> " in declaration.signature):
+        declaration.signature += stars[0]
+        if declaration.kind == "constant" and "constexpr" not in declaration.header:
+            declaration.kind = "property" if declaration.owner else "variable"
+
+
 def _arity(definition: Definition) -> tuple[int, ...]:
     return definition.parameters[1:2]
 
@@ -58,7 +69,7 @@ class C(Rules):
         return preprocessor.simplified(text)
 
     def settings(self, draft: Draft) -> None:
-        includes.read_cmake(draft)
+        includes.read_settings(draft)
 
     def declare(self, declaration: Declaration) -> None:
         written, _, name = re.sub(r"<.*?>(?=::|$)", "", declaration.name).rpartition("::")
@@ -77,6 +88,7 @@ class C(Rules):
             declaration.owner = None if declaration.kind == "macro" else declaration.owner
         if declaration.flags & o.STATIC and declaration.owner is None and declaration.path.endswith(SOURCES):
             declaration.flags |= o.PRIVATE
+        _finish_type(declaration)
         super().declare(declaration)
 
     def imports(self, written: Import) -> Iterable[Import]:

@@ -101,7 +101,9 @@ def _interfaces(project: Project, method: str) -> list[Definition]:
 def _implemented(project: Project, file: File, owner_name: str, name: str, key: str, line: int) -> Iterator[Edge]:
     interfaces = project.remember(_interfaces, name)
     owner = project.resolve(project.lookup(file, "", owner_name, o.TYPE)) if interfaces else None
-    for interface in interfaces if interfaces and owner is not None and owner[0] == CLASS else ():
+    if owner is None or owner[0] != CLASS:
+        return
+    for interface in interfaces or ():
         if project.remember(_satisfies, owner[1], interface):
             yield Edge(interface.file.path, "", f"{interface.name}.{name}", OVERRIDES, line, key)
             if name in (project.published(interface.file.path, f"methods {interface.name}") or ())[:1]:

@@ -1,9 +1,15 @@
 """Java: packages, access modifiers, and what the JDK's generics hold."""
 
+import re
+from collections.abc import Sequence
+
 from coldstart_py.languages import outline as o
 from coldstart_py.languages.draft import Declaration, Draft
-from coldstart_py.languages.rules import Rules, fixed, words
+from coldstart_py.languages.rules import Rules, fixed, folders_above, words
+from coldstart_py.languages.values import File, Project
 
+BUILDS = ("build.gradle", "build.gradle.kts", "pom.xml")
+_DEPENDENCY = re.compile(r"""project\([^()\n]{0,200}:([\w.-]+)["']|<artifactId>([\w.-]+)<""")
 _FINAL = o.HOISTED  # borrowed until `declare` has seen it
 
 
@@ -26,8 +32,19 @@ class Java(Rules):
         "values iterator listIterator stream parallelStream filter sorted distinct limit skip findFirst findAny "
         "toList subList reversed"
     )
+    wrapping_functions = words("of ofNullable asList singleton singletonList")
     pair_methods = words("entrySet")
     identity_functions = words("requireNonNull checkNotNull unmodifiableList unmodifiableSet unmodifiableMap spy")
+
+    def settings(self, draft: Draft) -> None:
+        draft.published["modules"] = sorted({"".join(each) for each in _DEPENDENCY.findall(draft.text)})
+
+    def among(self, project: Project, file: File, paths: Sequence[str]) -> Sequence[str]:
+        """Those of the modules that this file's own depends on; and main code sees no tests."""
+        listed = (project.published(each + name, "modules") for each in folders_above(file.path) for name in BUILDS)
+        modules = set(next(filter(None, listed), ()))
+        needed = [path for path in paths if modules.intersection(path.split("/"))] or paths
+        return [path for path in needed if "/src/main/" in f"/{path}"] or needed
 
     def declare(self, declaration: Declaration) -> None:
         super().declare(declaration)

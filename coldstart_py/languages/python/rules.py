@@ -110,7 +110,7 @@ class Python(Rules):
         "property": o.GETTER, "cached_property": o.GETTER, "setter": o.PROTOTYPE, "deleter": o.PROTOTYPE,
     })  # fmt: skip
     constructors = words("__init__")
-    explicit_self = hoists = class_scope = dynamic = True
+    explicit_self = hoists = rebinds = class_scope = dynamic = True
     hides_unexported = calls_variables = False
     part_methods = fixed(
         {

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from fnmatch import fnmatchcase
 from typing import Any
 
 from coldstart_py.languages.draft import Draft
@@ -14,8 +15,8 @@ EXTENSIONS = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".d.
 CONFIGS = ("tsconfig.json", "jsconfig.json")
 BUILT = re.compile(r"^(?:dist|build|lib|out|esm|cjs)/(?:(?:esm|cjs|es|types|src)/)?")
 _SCRIPT = re.compile(r"(?:\.d)?\.[cm]?[jt]sx?$")
-_STRING_OR_NOISE = re.compile(r'("(?:[^"\\\n]|\\.)*")|//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)')
-_STRING_OR_COMMA = re.compile(r'("(?:[^"\\\n]|\\.)*")|,(?=\s*[}\]])')
+_STRING_OR_NOISE = re.compile(r'("(?:[^"\\\n]|\\.)*"?)|//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)')
+_STRING_OR_COMMA = re.compile(r'("(?:[^"\\\n]|\\.)*"?)|,(?=\s*[}\]])')
 
 
 def _parse(text: str) -> dict[str, Any]:
@@ -43,6 +44,11 @@ def read_settings(draft: Draft) -> None:
     name = draft.path.rpartition("/")[2]
     if name == "package.json":
         _read_package(draft, _parse(draft.text))
+    elif name == "pnpm-workspace.yaml":
+        listed = re.search(r"^packages:(.*(?:\n[ \t#-].*|\n(?=\n))*)", draft.text, re.MULTILINE)
+        draft.published["workspaces"] = re.findall(
+            r"[!\w.*@][^\s,'\"\]]*", re.sub(r"#.*", "", listed[1] if listed else "")
+        )
     elif name.startswith(("tsconfig", "jsconfig")) or (len(draft.text) < 100_000 and '"compilerOptions"' in draft.text):
         config = _parse(draft.text)
         options = config.get("compilerOptions")
@@ -65,6 +71,12 @@ def _read_package(draft: Draft, package: dict[str, Any]) -> None:
         "imports": _mapping(package.get("imports")),
         "main": _strings([package.get(key) for key in ("source", "types", "typings", "module", "main")]),
     }
+    workspaces = package.get("workspaces")
+    draft.published["workspaces"] = _strings(workspaces.get("packages") if isinstance(workspaces, dict) else workspaces)
+    needed = [_mapping(package.get(key)) for key in ("dependencies", "devDependencies")]
+    draft.published["linked"] = [
+        name for each in needed for name, versions in each.items() if "".join(versions).startswith(("file:", "link:"))
+    ]
     if isinstance(package.get("name"), str):
         draft.offers.append(f"npm:{package['name']}")
 
@@ -95,6 +107,16 @@ def _file(project: Project, target: str | None, packages: bool = True) -> str | 
     return target + ".json" if project.exists(target + ".json") else None
 
 
+def twin(project: Project, path: str, specifier: str, from_script: bool) -> str:
+    """Of files that differ only in extension, JavaScript means the script, and TypeScript the source of that."""
+    paths = [each for each in project.offering(offers(path)[0]) if offers(each)[0] == offers(path)[0]]
+    if len(paths) < 2 or not _SCRIPT.search(path):
+        return path
+    written = match[0] if (match := _SCRIPT.search(specifier)) else ".js"
+    endings = (written,) if from_script else (written.replace("js", "ts"), written.replace("js", "tsx"), written)
+    return next((each for ending in endings for each in paths if each == _SCRIPT.sub(ending, each)), path)
+
+
 def _first(paths: Iterable[str | None]) -> str | None:
     return next(filter(None, paths), None)
 
@@ -118,11 +140,28 @@ def _matches(patterns: dict[str, Any], specifier: str) -> list[str]:
     return []
 
 
+def _is_linked(project: Project, origin: str, name: str, package: str) -> bool:
+    """Where workspaces are listed, another package of the same name is a fixture, or a copy."""
+    home, *around = folders_above(package)
+    lists = [
+        (above, globs) for above in around for listing in ("package.json", "pnpm-workspace.yaml")
+        if (globs := project.published(above + listing, "workspaces"))
+    ]  # fmt: skip
+    if not lists or origin.startswith(home):
+        return True
+    if any(fnmatchcase(home[len(above) : -1], join("", glob) or "") for above, globs in lists for glob in globs):
+        return True
+    return any(name in (project.published(each + "package.json", "linked") or ()) for each in folders_above(origin))
+
+
 def _packages(project: Project, origin: str, specifier: str) -> Iterator[tuple[str, str]]:
     """The folder of each package of this root that the specifier may name, and the rest of the specifier."""
     parts = specifier.split("/")
     count = 2 if specifier.startswith("@") else 1
-    for path in nearest(origin, project.offering("npm:" + "/".join(parts[:count]))):
+    name = "/".join(parts[:count])
+    for path in nearest(
+        origin, [each for each in project.offering(f"npm:{name}") if _is_linked(project, origin, name, each)]
+    ):
         yield path.rpartition("/")[0], "/".join(parts[count:])
 
 
@@ -171,7 +210,9 @@ def _by_package(project: Project, folder: str, specifier: str) -> str | None:
     for home, rest in _packages(project, folder + "/", specifier):
         package = project.published(join(home, "package.json") or "", "package")
         targets = _matches(package["exports"], f"./{rest}" if rest else ".")
-        targets += [rest, f"src/{rest}"] if rest else [*package["main"], "index", "src/index"]
+        if targets or not package["exports"]:
+            targets += [rest, f"src/{rest}"] if rest else [*package["main"], "index", "src/index"]
+        targets.sort(key=lambda each: each.endswith((".d.ts", ".d.mts", ".d.cts")) and not BUILT.match(each[2:]))
         if path := _first(_in_package(project, home, each) for each in targets):
             return path
     return None

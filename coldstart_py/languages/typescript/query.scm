@@ -42,8 +42,16 @@
 (enum_declaration name: (_) @name body: (_) @body) @define.enum
 (type_alias_declaration name: (_) @name value: (object_type) @body) @define.type
 (type_alias_declaration name: (_) @name value: (_) @type @body) @define.type
-(internal_module name: (identifier) @name body: (_) @body) @define.module
+(internal_module name: [(identifier) @name (nested_identifier property: (_) @name)] body: (_) @body) @define.module
 (internal_module body: (_) @scope.static)
+(ambient_declaration [(statement_block) @scope.top (module body: (_) @scope.top)])
+; A script that wraps itself in a function declares its symbols there.
+(program
+  (expression_statement
+    (call_expression
+      function: (parenthesized_expression [
+        (function_expression body: (_) @scope.top)
+        (arrow_function body: (statement_block) @scope.top)]))))
 (extends_clause value: (_) @base)
 (implements_clause (_) @base)
 (extends_type_clause type: (_) @base)
@@ -68,7 +76,8 @@
 (variable_declarator
   name: (identifier) @name type: (_)? @declared
   value: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)] @lambda) @define.function
-(variable_declarator name: (_) @name type: (_)? @type value: (_)? @value) @define.variable
+(variable_declaration (variable_declarator name: (_) @name type: (_)? @type value: (_)? @value) @define.variable.top)
+(lexical_declaration (variable_declarator name: (_) @name type: (_)? @type value: (_)? @value) @define.variable)
 (variable_declarator value: (object (method_definition name: (_) @name return_type: (_)? @type body: (_) @body) @define.method))
 (variable_declarator
   value: (object (pair
@@ -99,23 +108,26 @@
   left: (_) @_target right: (function_expression name: (_) @name body: (_) @body) @lambda
   (#eq? @_target "module.exports")) @define.function.exported
 (assignment_expression left: (member_expression object: (this) property: (_) @name) right: (_) @value) @define.property.field.hidden
+(type_parameter name: (_) @name !constraint value: (default_type (_) @type)) @generic
 (type_parameter name: (_) @name constraint: (constraint (_) @type)?) @generic
 
 ; Variables
 [(statement_block) (for_statement) (for_in_statement) (catch_clause) (function_type) (object_type)] @scope
 (arrow_function return_type: (_)? @type body: (_) @value) @function
-(function_expression return_type: (_)? @type) @function
+(function_expression return_type: (_)? @type) @function.receiver
 (generator_function return_type: (_)? @type) @function
-(object (method_definition name: (_) @name return_type: (_)? @type) @function)
+(object (method_definition name: (_) @name return_type: (_)? @type) @function.receiver)
 (object_type (method_signature name: (_) @name return_type: (_)? @type) @function)
 (call_signature return_type: (_)? @type) @function
 (interface_body (call_signature) @base.quiet)
 (arrow_function parameter: (_) @parameter)
+(required_parameter pattern: (this) @name type: (_) @type) @parameter.receiver
 (required_parameter pattern: (rest_pattern (_) @name)) @parameter.rest
 (required_parameter pattern: [(identifier) (object_pattern) (array_pattern)] @name type: (_)? @type value: (_)? @value) @parameter
 (optional_parameter pattern: (_) @name type: (_)? @type) @parameter.optional
 (for_in_statement left: (_) @name "of" right: (_) @value) @local.element
 (for_in_statement left: (_) @name "in") @local
+(function_expression name: (_) @local)
 (catch_clause parameter: (_) @name) @local
 (assignment_expression left: (identifier) @name right: (_) @value) @assign
 (if_statement
@@ -130,7 +142,7 @@
 
 ; Expressions
 (call_expression function: (_) @callee arguments: (_) @arguments) @call
-(new_expression constructor: (_) @callee arguments: (_)? @arguments) @new
+(new_expression constructor: (_) @callee type_arguments: (_)? @types arguments: (_)? @arguments) @new
 (decorator [(identifier) (member_expression)] @callee) @call
 (member_expression object: (_) @object property: (_) @name) @member
 (nested_type_identifier module: (_) @object name: (_) @name) @member.type

@@ -7,7 +7,7 @@ from coldstart_py.languages.angularjs import uses_angularjs
 from coldstart_py.languages.draft import Declaration, Draft, Import
 from coldstart_py.languages.rules import Rules, fixed, words
 from coldstart_py.languages.typescript import modules
-from coldstart_py.languages.values import Definition, File, Project, Value, module_at
+from coldstart_py.languages.values import LIBRARY, Definition, File, Project, Value, module_at
 
 
 class TypeScript(Rules):
@@ -31,6 +31,7 @@ class TypeScript(Rules):
     element_methods = words("get pop shift at find findLast deref current value")
     keeping_methods = words("values filter slice concat sort reverse toSorted toReversed splice")
     pair_methods = words("entries")
+    async_result = "Promise"
     promises = words("Promise PromiseLike")
     containers = words("Array Map Set WeakMap Promise")
     identity_functions = words("freeze assign structuredClone memo forwardRef reactive")
@@ -45,6 +46,9 @@ class TypeScript(Rules):
 
     def queries(self, folder: str, grammar: str) -> Sequence[str]:
         return ["typescript/query.scm", "typescript/jsx.scm" if grammar == "tsx" else "typescript/assertions.scm"]
+
+    def source(self, path: str, text: str) -> str:
+        return text.replace("export type *", "export *")  # which the grammar doesn't know
 
     def settings(self, draft: Draft) -> None:
         modules.read_settings(draft)
@@ -67,7 +71,12 @@ class TypeScript(Rules):
 
     def module(self, project: Project, file: File, chain: str, module: str) -> Value:
         path = project.remember(modules.resolve, file.folder, module)
+        if path and module.startswith("."):
+            path = modules.twin(project, path, module, file.path.endswith((".js", ".jsx", ".mjs", ".cjs")))
         return module_at(path) if path else None
+
+    def submodule(self, project: Project, path: str, name: str) -> Value:
+        return (LIBRARY, name, (module_at(path),)) if name == "then" else None  # `import("x").then(x => ...)`
 
     def wildcard_gives(self, project: Project, wildcard: Definition, source: Value, name: str) -> bool:
         return name != "default"
