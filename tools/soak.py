@@ -61,7 +61,7 @@ class Copy:
         return answer
 
     def processes(self) -> list[psutil.Process]:
-        """Keepers, and the workers and programs that they started: all inherit the state folder's name."""
+        """Keepers and their workers: all inherit the state folder's name."""
         found = []
         for process in psutil.process_iter():
             with suppress(psutil.Error):
@@ -155,7 +155,7 @@ def kills_under_readers(copy: Copy, chance: random.Random, paths: list[str], kil
         try:
             while counts["kills"] < kills and not any(each.done() for each in reading):
                 if keeper := copy.keeper():
-                    time.sleep(chance.random() * 2.5)
+                    time.sleep(chance.random() * 2)
                     with suppress(psutil.NoSuchProcess):
                         keeper.kill()
                         counts["kills"] += 1

@@ -40,7 +40,7 @@ def _strings(value: object) -> object:
 
 
 def _size(value: object) -> object:
-    if isinstance(value, str) and (match := re.fullmatch(r"(\d{1,9}(?:\.\d+)?) ?(?:([km])i?)?b?", value.lower())):
+    if isinstance(value, str) and (match := re.fullmatch(r"(\d{1,9}(?:\.\d+)?)\s*(?:([km])i?)?b?", value.lower())):
         value = int(float(match[1]) * {None: 1, "k": 1024, "m": 1024**2}[match[2]])
     return value if type(value) is int and 0 < value <= 32 * 1024**2 else None
 

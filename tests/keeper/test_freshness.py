@@ -25,7 +25,7 @@ from keepers import (
     status,
     suspended,
     until,
-)  # fmt: skip
+)
 
 from coldstart_py.errors import UsageError
 

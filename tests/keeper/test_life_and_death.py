@@ -5,14 +5,16 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import psutil
 import pytest
 from keepers import (
     LIBRARY,
+    callers,
     define,
     desk,
     find,
@@ -30,7 +32,7 @@ from keepers import (
     status,
     suspended,
     until,
-)  # fmt: skip
+)
 
 import coldstart_py
 from coldstart_py import operations
@@ -38,6 +40,7 @@ from coldstart_py import session as sessions
 from coldstart_py.errors import ColdstartError, UsageError
 from coldstart_py.keeper import daemon
 from coldstart_py.keeper.journal import Journal, log
+from coldstart_py.keeper.service import serve_once
 from coldstart_py.keeper.tenure import Tenure
 from coldstart_py.query.wishes import FindOptions, GsOptions
 from coldstart_py.version import VERSION
@@ -248,6 +251,32 @@ def test_during_a_first_build_find_scans_and_gs_waits(project, monkeypatch):
             operations.gs(session(project)._replace(progress=shown.append), GsOptions("app.py"))
         assert shown[-2:] == [step, None]
     assert not list(project.home.glob("roots/*/index-*"))
+
+
+def test_a_query_that_waited_out_a_long_first_build_has_no_notice(project, monkeypatch):
+    for limit, seconds in (("FIRST_FIND_SECONDS", 0), ("START_SECONDS", 0), ("CATCH_UP_SECONDS", 2)):
+        monkeypatch.setattr(sessions, limit, seconds)
+    with ExitStack() as building:
+        building.enter_context(unanswered(project))
+        late = time.monotonic() + 2.5
+
+        def finish_late(progress):
+            if progress is not None and time.monotonic() > late:
+                building.close()
+                serve_once(str(project.root), desk(project))
+
+        assert names(operations.gs(session(project)._replace(progress=finish_late), GsOptions("app.py"))) == ["main"]
+
+
+def test_a_parse_that_ran_out_of_time_is_tried_again(project, installation):
+    with (installation / "languages/extract.py").open("a") as source:
+        source.write("\n_patient = extract\n")
+        source.write("extract = lambda path, text, seconds: _patient(path, text, seconds if seconds > 5 else 0)\n")
+    project.env |= using(installation)
+    answer = project.gs("app.py")
+    assert (answer["symbols"], "parsing took more than" in answer["notices"][0]) == ([], True)
+    project.out("index")
+    assert callers(project.gs("lib/clock.py")) == [("app.py", 5)]
 
 
 def test_a_request_that_vanishes_is_not_taken_for_granted(project):

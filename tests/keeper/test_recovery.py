@@ -29,7 +29,7 @@ from keepers import (
     run_under,
     status,
     until,
-)  # fmt: skip
+)
 
 from coldstart_py.store import database
 from coldstart_py.store.format import database_file

@@ -206,8 +206,4 @@ def test_no_program_that_a_repository_names_is_run(project, origin, tmp_path):
 
 def test_a_query_from_a_git_hook_reads_its_own_repository(project, origin):
     hook = {"GIT_DIR": str(origin.root / ".git"), "GIT_INDEX_FILE": str(origin.root / ".git/index")}
-    assert partners(project.commit("start", {"app.py": "", "docs/b.md": ""}).gs("app.py", env=hook)) in (
-        [],
-        ["docs/b.md"],
-    )
-    assert "1 commit " in project.out("index", env=hook)
+    assert "1 file and 1 commit " in project.commit("start", {"app.py": ""}).out("index", env=hook)
