@@ -33,8 +33,6 @@ class Names(Members):
 
     def name(self, file: File, chain: str, name: str, want: int) -> Value:
         rules = file.rules
-        if not rules.scoped:
-            return rules.unbound(self, file, chain, name, want)
         if not rules.implicit_self and not want & o.IN_BODY:
             while not o.is_namespace(chain):
                 chain = chain.rpartition("\n")[0]
@@ -69,6 +67,8 @@ class Names(Members):
 
     def _name(self, file: File, chain: str, name: str, want: int) -> Value:
         rules, place = file.rules, chain
+        if not rules.scoped:
+            return rules.unbound(self, file, chain, name, want)
         if place and rules.closed_scopes and not want & o.IN_BASE and self._is_no_member(file, chain, name, want):
             place = ""
         while place:

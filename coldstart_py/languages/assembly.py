@@ -203,7 +203,9 @@ class Assembly:
             if local and (kind == "function" or "#" not in chain):
                 return
             if self.rules.async_result and scope.result is None and _is_async(self.matches, scope.node, declaration):
-                index = self.expressions.add((o.BUILTIN, self.rules.async_result, index))
+                index = self.expressions.add(
+                    (o.BUILTIN, self.rules.async_result, self.expressions.add((o.PART, "await", index)))
+                )
             parameters = self._parameters(scope, chain, local)
             may_inherit = kind == "method" and (chain in self._derived or self.rules.open_types)
             if may_inherit and declaration.key and not flags & (o.PRIVATE | o.CONSTRUCTOR | o.STATIC):

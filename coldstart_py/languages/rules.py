@@ -96,10 +96,6 @@ class Rules:
     zipping_functions: Mapping[str, int] = {}  # pair up their arguments' elements, after this many numbers
     opaque_functions: frozenset[str] = frozenset()  # may give one of our objects
 
-    def dialect(self, text: str) -> str | None:
-        """The row of the table whose query and rules read this file instead: a framework's."""
-        return None
-
     def __init__(self) -> None:
         # What the linker's short cuts need to be true.
         own = type(self)
@@ -110,6 +106,10 @@ class Rules:
             self.keeping_methods, self.pair_methods, self.identity_functions, self.opaque_functions, self.containers,
             self.zipping_functions, self.wrapping_functions,
         )  # fmt: skip
+
+    def dialect(self, text: str) -> str | None:
+        """The row of the table whose query and rules read this file instead: a framework's."""
+        return None
 
     def grammar(self, language: str, path: str, text: str) -> str:
         """The grammar's name in the manifest."""

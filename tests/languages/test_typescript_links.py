@@ -230,7 +230,8 @@ def test_a_script_and_its_source_are_told_apart_by_who_asks():
 def test_promises_and_stated_type_arguments_keep_their_types():
     check(
         {
-            "mailer.ts": MAILER + "\nexport async function later() { return new Mailer() }",
+            "mailer.ts": MAILER + "\nexport async function later() { return more() }"
+            "\nasync function more() { return new Mailer() }",
             "use.ts": """
                 import { Mailer, later } from "./mailer";
                 later().then((m) => m.send());
