@@ -23,13 +23,12 @@ function flowOrder(nodes, links) {
 }
 
 // The few links that tell the structure: each node's strongest, less those that a strong longer way implies.
-// Of equally strong links the short ones give a chain, and the long ones a flatter picture.
-function backbone(order, links, each, prefer) {
+function backbone(order, links, each) {
   const place = new Map(order.map((node, at) => [node, at]));
   const distance = (link) => place.get(link.to) - place.get(link.from);
   const forward = links.filter((link) => distance(link) > 0);
   if (links.length <= FEW_LINKS) return forward;
-  forward.sort((a, b) => b.count - a.count || prefer * (distance(a) - distance(b)));
+  forward.sort((a, b) => b.count - a.count || distance(a) - distance(b));
   const kept = new Set(order.flatMap((node) => forward.filter((link) => link.from === node).slice(0, each)));
   for (const node of order) {
     const isHeld = [...kept].some((link) => link.to === node || (each === 1 && link.from === node));
@@ -121,8 +120,8 @@ function countercurrents(order, imports) {
 // Links come strongest first. Fewer are drawn until the rows fit `height`, if they can.
 function arrange(nodes, imports, habits, width, height) {
   const order = flowOrder(nodes, imports);
-  const drafts = [[nodes.length > 16 ? 2 : 3, 1], [2, 1], [1, 1], [1, -1]].map(([each, prefer]) => {
-    const spine = backbone(order, imports, each, prefer);
+  const drafts = (nodes.length > 16 ? [2, 1] : [3, 2, 1]).map((each) => {
+    const spine = backbone(order, imports, each);
     return { spine, rows: rowsOf(order, spine, width) };
   });
   const { spine, rows } = drafts.find((draft) => draft.rows.length <= height) ?? drafts.at(-1);

@@ -42,7 +42,7 @@ function byWeight(links) {
 function boardOf(cards, imports, habits) {
   const [across, down] = [byId("scroller").clientWidth - 48, byId("scroller").clientHeight];
   const width = Math.max(2, Math.min(9, Math.floor(across / COLUMN), cards.size));
-  const height = Math.max(Math.floor(down / ROW), Math.ceil(cards.size / width) + 2);
+  const height = Math.max(Math.floor(down / ROW), Math.ceil(cards.size / width)) + 1;
   const { rows, column, drawn } = arrange([...cards.keys()], imports, habits, width, height);
   const step = Math.min(across / width, 236), rise = Math.max(ROW, Math.min(124, (down - 150) / rows.length));
   const board = element("div.board", rows.flat().map((node) => cards.get(node)));
@@ -65,7 +65,7 @@ function card(node, folder) {
   const short = way.split("/").length > 2 ? `${way.split("/").slice(0, 2).join("/")}/…` : way;
   const kind = `card.${node.isFolder ? "folder" : "file"}.${roleOf(node)}`;
   const facts = element("span.facts", short && folderLabel(short), element("span", size));
-  const content = node.name.length > 22
+  const content = node.name.length > 20
     ? element("span.name.wrapped", breakable(node.name))
     : [element("span.name", node.name), facts];
   return linkTo(node, node.name.length > 17 ? `${kind}.long` : kind, content);
