@@ -1,4 +1,9 @@
-from linked import check, findings
+import random
+
+from linked import check, findings, link_all
+
+from coldstart_py.graph.linker import changed_reads
+from coldstart_py.languages.extract import extract_or_raise
 
 
 def model(name, *lines):
@@ -23,6 +28,7 @@ def test_plurals():
     }  # fmt: skip
     files = models(**{name.lower(): model(name) for name in plurals.values()})
     files |= models(farm=model("Farm", *(f"has_many :{each}" for each in plurals)))
+    files |= models(new=model("New"), people=model("People"))
     files["config/initializers/inflections.rb"] = "inflect.irregular 'cow', 'kine'"
     assert imported(files, "app/models/farm.rb") == {
         f"app/models/{name.lower()}.rb has_many" for name in plurals.values()
@@ -298,3 +304,44 @@ def test_reopening_a_frameworks_class_does_not_make_it_ours():
         no_imports=["app/models/a.rb -> config/initializers/patch.rb"],
         extends=["app/models/a.rb::A -> ActiveRecord::Base"],
     )
+
+
+VERSIONS = {
+    "app/models/post.rb": [
+        model("Post", "include Noted", "has_many :tags, through: :notes", "def go; tags.first.name; mark; end"),
+        model("Post", "has_many :kine", "def title; end", "def mark; super; end"),
+    ],
+    "app/models/concerns/noted.rb": [
+        "module Noted; included { has_many :notes }; end", "module Noted; def mark; end; end",
+    ],
+    "lib/more.rb": ["module Noted; def mark; end; end", "class Post; def mark; end; end", "class Post::Note; end"],
+    "app/models/note.rb": [model("Note", "belongs_to :tag"), model("Note", "belongs_to :tag, class_name: 'Cow'")],
+    "app/models/tag.rb": [model("Tag", "def name; end"), model("Tag")],
+    "app/models/cow.rb": [model("Cow", "def name; end")],
+    "config/initializers/words.rb": ["inflect.irregular 'cow', 'kine'"],
+    "config/routes.rb": ["draw :more", "namespace(:admin) { draw :more }"],
+    "config/routes/more.rb": ["resources :posts"],
+    "app/controllers/posts_controller.rb": [
+        "class PostsController; def show; @post = Post.first; end; end",
+        "class PostsController; helper_method :badge; def badge; render 'row'; end; end",
+    ],
+    "app/helpers/posts_helper.rb": ["module PostsHelper; def badge; end; end"],
+    "app/views/posts/show.html.erb": ["<%= badge; @post.title; @post.mark; render 'row' %>"],
+    "app/views/posts/_row.html.haml": ["= badge"],
+}  # fmt: skip
+
+
+def test_every_link_that_an_edit_changes_is_made_again():
+    chance = random.Random(1)
+    versions = {path: [extract_or_raise(path, text) for text in texts] for path, texts in VERSIONS.items()}
+    facts = {path: each[0] for path, each in versions.items()}
+    before = link_all(facts)
+    for _ in range(400):
+        path = chance.choice(sorted(versions))
+        old, new = facts.pop(path, None), chance.choice([None, *versions[path], *versions[path]])
+        facts |= {path: new} if new else {}
+        changed = changed_reads(path, *(each and (each.outline, each.offers) for each in (old, new)))
+        after = link_all(facts)
+        for other in facts.keys() - {path}:
+            assert before[other] == after[other] or before[other].reads & changed, (path, other)
+        before = after

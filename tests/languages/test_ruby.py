@@ -1,3 +1,4 @@
+import pytest
 from linked import check, link_all
 
 from coldstart_py.graph.linker import changed_reads
@@ -211,7 +212,9 @@ def test_receivers():
             "cook.rb -> oven.rb::Door.shut", "cook.rb -> oven.rb::Oven.light=", "cook.rb -> oven.rb::Oven.heat",
             "oven.rb::Oven.build -> oven.rb::Oven",
         ],
-        no_calls=[*(f"cook.rb::Cook.{name} -> oven.rb::Oven.bake" for name in "jkmn"), "cook.rb -> oven.rb::Oven.light"],
+        no_calls=[
+            *(f"cook.rb::Cook.{name} -> oven.rb::Oven.bake" for name in "jkmn"), "cook.rb -> oven.rb::Oven.light",
+        ],
         loose=["cook.rb:13 -> bake", "cook.rb:14 -> bake", "cook.rb:17 -> bake"],
         no_loose=["cook.rb:16 -> bake"],
     )  # fmt: skip
@@ -270,6 +273,59 @@ def test_reopened_classes():
         ],
         no_imports=["lib/b.rb -> lib/extra.rb", "lib/a.rb -> test/a_test.rb", "test/b_test.rb -> test/a_test.rb"],
     )
+
+
+def test_a_module_keeps_its_own_methods_and_what_its_methods_mix_in():
+    check(
+        {
+            "m.rb": "module Extra; def extra; end; end\nmodule M\n def self.create; end\n"
+            " def later; include Extra; end\nend",
+            "a.rb": "class A; include M; end\nA.create\nA.new.extra\nM.create",
+        },
+        calls=["a.rb:4 -> m.rb::M.create"],
+        no_calls=["a.rb:2 -> m.rb::M.create", "a.rb -> m.rb::Extra.extra"],
+    )
+
+
+def test_namesakes_in_other_test_suites_are_not_parts_of_a_class():
+    check(
+        {
+            "a/test/post.rb": "class Post < Base; include Tagged; def title; end; end\n"
+            "module Tagged; def tag; end; end",
+            "b/test/post.rb": "class Post; end",
+            "b/test/post_test.rb": "Post.new.title; Post.new.tag",
+        },
+        imports=["b/test/post_test.rb -> b/test/post.rb"],
+        no_imports=["b/test/post_test.rb -> a/test/post.rb"],
+    )
+
+
+def test_test_helpers_add_to_a_class():
+    check(
+        {
+            "lib/oven.rb": OVEN,
+            "test/test_helper.rb": "def Oven.sample = Oven.new\nclass Oven; def bake; end; end",
+            "test/a_test.rb": "Oven.sample.bake",
+        },
+        calls=["test/a_test.rb -> test/test_helper.rb::Oven.sample", "test/a_test.rb -> lib/oven.rb::Oven.bake"],
+        no_calls=["test/a_test.rb -> test/test_helper.rb::Oven.bake"],
+    )
+
+
+def test_an_inherited_new_still_constructs():
+    check(
+        {"base.rb": "class Base; def self.new; super; end; end", "a.rb": "class A < Base; end", "b.rb": "A.new"},
+        calls=["b.rb -> a.rb::A"],
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["def a(b = Oven); end", "def a(b: Oven); end", "begin; rescue Oven; end", "case a; when Oven; end",
+     "case a; in Oven; end", "a = { b: Oven }", "a ||= Oven", "-> { Oven }", "<<~A\n  #{Oven}\nA"],
+)  # fmt: skip
+def test_naming_a_constant_is_an_import(text):
+    check({"oven.rb": OVEN, "a.rb": text}, imports=["a.rb -> oven.rb"])
 
 
 def test_top_level_methods_need_a_require():

@@ -16,8 +16,6 @@ def _code(piece: re.Match[str]) -> str:
 
 
 class Erb(Ruby):
-    tolerant = True
-
     def source(self, path: str, text: str) -> str:
         return _PIECE.sub(_code, text)
 

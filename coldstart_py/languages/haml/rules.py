@@ -15,8 +15,6 @@ _MAX_LINE = 2000
 
 
 class Indented(Ruby):
-    tolerant = True
-
     def source(self, path: str, text: str) -> str:
         lines: list[str] = []
         blocks: list[int] = []  # the indentation of each that is open

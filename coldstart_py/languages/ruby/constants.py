@@ -25,6 +25,7 @@ _PATCHES = re.compile(r"(?:^|/)(?:config/initializers|core_ext|monkey_?patches)/
 _ORIGINAL, _REOPENED = range(2)
 
 
+@lru_cache(maxsize=16384)
 def key_of(name: str) -> str:
     """The same for `admin/api_keys` and `Admin::APIKeys`, so that conventions need no list of acronyms."""
     return "ruby=" + name.replace("/", ".").replace("_", "").lower()
@@ -103,7 +104,7 @@ def named(project: Project, file: File, name: str, exact: bool = True) -> Defini
     if len(declared) < 2:
         return declared[0][1] if declared else None
     originals = [each for rank, each in declared if rank == _ORIGINAL]
-    own = [each for _, each in declared if each.file.path == file.path and loading.is_test(file.path)]
+    own = [each for _, each in declared if each.file.path == file.path and file.path.endswith(loading.TEST_FILES)]
     return _likeliest(project, file, own or originals or [each for _, each in declared])
 
 

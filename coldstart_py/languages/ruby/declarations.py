@@ -6,6 +6,7 @@ from tree_sitter import Node
 
 from coldstart_py.languages import outline as o
 from coldstart_py.languages.draft import Declaration
+from coldstart_py.languages.ruby.loading import TEST_FILES
 from coldstart_py.languages.ruby.syntax import read_call, text_of
 from coldstart_py.languages.rules import words
 
@@ -25,15 +26,25 @@ def _visibility(body: Node) -> tuple[list[tuple[int, bool]], set[tuple[str, bool
         if child.type == "identifier" and (word := text_of(child)) in ("private", "protected", "public"):
             sections.append((child.start_byte, word == "private"))
         elif child.type == "call" and (word := text_of(child.child(0))) in _HIDING:
-            named |= {(name, word == "private_class_method") for name in read_call(child).words}
+            call = read_call(child)
+            inline = [text_of(each.child_by_field_name("name")) for each in call.arguments]
+            inline += [name for each in call.arguments if each.type == "call" for name in read_call(each).words]
+            named |= {(name, word == "private_class_method") for name in call.words + inline}
     return sections, named
 
 
-def _is_private(declaration: Declaration, statement: Node) -> bool:
+def _body_around(declaration: Declaration, statement: Node) -> Node | None:
+    # Asking a node for its parent walks down from the root.
+    in_block = declaration.flags & (o.QUIET | o.MIXIN) or (declaration.flags & o.STATIC and statement.type == "method")
+    if declaration.parent is not None and not in_block:
+        return declaration.parent.node.child_by_field_name("body")
     body = statement.parent
-    if body is not None and body.type == "argument_list" and body.parent is not None:
-        return text_of(body.parent.child(0)) in _HIDING
-    if body is None or body.type != "body_statement":
+    return body.parent.parent if body and body.type == "argument_list" and body.parent else body
+
+
+def _is_private(declaration: Declaration, statement: Node) -> bool:
+    body = _body_around(declaration, statement)
+    if body is None:
         return False
     sections, named = _visibility(body)
     is_singleton = statement.type == "singleton_method"
@@ -73,6 +84,8 @@ def declare(declaration: Declaration) -> None:
         statement = _by_macro(declaration)
     elif declaration.kind in o.TYPE_KINDS:
         declaration.signature = " " + signature if signature.startswith("<") and statement.type == "class" else ""
+        if declaration.signature and declaration.path.endswith(TEST_FILES):
+            declaration.flags &= ~o.OPEN  # many test files declare a class of one name, and none is part of another
         declaration.flags |= REOPENS * (statement.type == "class" and not declaration.signature)
     elif statement.type == "alias":
         declaration.signature = " (alias)"

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from coldstart_py.languages.draft import Draft, Import
 from coldstart_py.languages.rules import folders_above, join, nearest
 from coldstart_py.languages.values import File, Project
 
+TEST_FILES = ("_test.rb", "_spec.rb")
 _TESTS = re.compile(r"(?:^|/)(?:test|spec)/")
 _LOAD_PATH = re.compile(r"(?:^|(?<=/))(?:lib|app/[^/]+)/")
 _STRING = re.compile(r"""(["'])((?:(?!\1).)*)\1""")
@@ -14,6 +16,7 @@ _REQUIRE = re.compile(r"^[ \t]*require(_relative)?[ (]+(.*)", re.MULTILINE)
 _HERE = re.compile(r"__dir__|File\.dirname\(__FILE__\)")
 
 
+@lru_cache(maxsize=8192)
 def is_test(path: str) -> bool:
     return _TESTS.search(path) is not None
 
@@ -70,12 +73,21 @@ def required(project: Project, path: str) -> frozenset[str]:
 
 
 def may_load(project: Project, file: File, path: str) -> bool:
-    """What tests declare is theirs, and what one test file declares is its own."""
+    """What a suite of tests declares is its own, and so is what one test file does."""
     if path == file.path or not is_test(path):
         return True
-    if not is_test(file.path):
+    suite = _TESTS.search(path)
+    if suite is None or not is_test(file.path):
         return False
-    return not path.endswith(("_test.rb", "_spec.rb")) or path in (project.remember(required, file.path) or ())
+    if file.path.startswith(path[: suite.end()]) and not path.endswith(TEST_FILES):
+        return True
+    return path in (project.remember(required, file.path) or ())
+
+
+def may_reopen(project: Project, file: File, path: str) -> bool:
+    """Whether a class of this file may have a part there. What supports the tests adds to the classes under test."""
+    supports = not is_test(file.path) and not path.endswith(TEST_FILES) and ("helper" in path or "/support/" in path)
+    return supports or may_load(project, file, path)
 
 
 def loads(project: Project, path: str, target: str) -> bool:

@@ -13,6 +13,10 @@
 (assignment
   left: [(identifier) (instance_variable)] right: (call receiver: (constant) @_maker block: (_) @define.class)
   (#any-of? @_maker "Class" "Struct" "Module"))
+(body_statement (call receiver: (constant) @_maker block: (_) @define.class) (#any-of? @_maker "Class" "Struct" "Module"))
+(argument_list (call receiver: (constant) @_maker block: (_) @define.class) (#any-of? @_maker "Class" "Struct" "Module"))
+(block_body (call receiver: (constant) @_maker block: (_) @define.class) (#any-of? @_maker "Class" "Struct" "Module"))
+(call receiver: (call receiver: (constant) @_maker block: (_) @define.class) (#any-of? @_maker "Class" "Struct" "Module"))
 (assignment left: (constant) @name right: (_) @value) @define.constant
 (assignment left: (scope_resolution scope: (_)? @owner name: (_) @name) right: (_) @value) @define.constant
 (operator_assignment left: (constant) @name right: (_) @value) @define.constant
@@ -42,10 +46,8 @@
   left: (constant)
   right: (call receiver: (constant) @_maker arguments: (argument_list . [(constant) (scope_resolution)] @base))
   (#eq? @_maker "Class"))
-(assignment
-  left: [(identifier) (instance_variable)]
-  right: (call
-    receiver: (constant) @_maker arguments: (argument_list . [(constant) (scope_resolution)] @type) block: (_) @base.quiet)
+(call
+  receiver: (constant) @_maker arguments: (argument_list . [(constant) (scope_resolution)] @type) block: (_) @base.quiet
   (#eq? @_maker "Class"))
 (call
   !receiver method: (identifier) @_verb arguments: (argument_list [(constant) (scope_resolution)] @base.mixin)
@@ -70,7 +72,8 @@
   (#eq? @_verb "autoload"))
 
 ; Variables. A block has its own, but what it declares belongs to the class around it.
-(call !receiver !arguments method: (identifier) @_verb block: (_) @scope.static (#eq? @_verb "class_methods"))
+(call !receiver !arguments method: (identifier) @_verb block: (_) @scope.static.mixin (#eq? @_verb "class_methods"))
+(call !receiver !arguments method: (identifier) @_verb block: (_) @scope.mixin (#eq? @_verb "included"))
 [(block) (do_block)] @scope.quiet
 (lambda) @scope.quiet
 (call
@@ -179,5 +182,8 @@
 (block_argument [(identifier) (constant) (scope_resolution)] @use)
 (right_assignment_list [(identifier) (constant) (scope_resolution)] @use)
 (pair [(identifier) (constant) (scope_resolution)] @use)
+(in_clause pattern: [(constant) (scope_resolution)] @use)
+(optional_parameter value: [(identifier) (constant) (scope_resolution)] @use)
+(keyword_parameter value: [(identifier) (constant) (scope_resolution)] @use)
 (assignment right: [(identifier) (constant) (scope_resolution)] @use)
 (operator_assignment right: [(identifier) (constant) (scope_resolution)] @use)

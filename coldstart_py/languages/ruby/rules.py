@@ -5,7 +5,7 @@ from typing import Any
 
 from coldstart_py.languages import outline as o
 from coldstart_py.languages.draft import Declaration, Draft, Import
-from coldstart_py.languages.ruby import constants, declarations, loading, names
+from coldstart_py.languages.ruby import constants, declarations, loading, methods, names
 from coldstart_py.languages.ruby.rails import inflection, models, routes, views
 from coldstart_py.languages.rules import Rules, fixed, words
 from coldstart_py.languages.values import CALL, FOUND, PARENT, Definition, Edge, File, Project, Value, module_at
@@ -24,6 +24,7 @@ class Ruby(Rules):
     constructors = words("initialize")
     namespaces = open_types = implicit_self = bare_calls = static_apart = separate_calls = dynamic = True
     scoped = False
+    tolerant = True
     separator = "::"
     new_words = words("new")
     part_methods = fixed({"index": ("[]",)})
@@ -51,6 +52,7 @@ class Ruby(Rules):
             return
         loading.publish(draft)
         constants.publish(draft)
+        methods.publish(draft)
         inflection.publish(draft)
         rendered = views.read(draft, root, self.source)
         extra = (_supers(draft), models.read(draft), routes.read(draft, root), rendered, _tested(draft))
@@ -70,7 +72,13 @@ class Ruby(Rules):
         return names.undeclared(project, receiver, name, guess)
 
     def visible(self, project: Project, file: File, name: str, paths: Sequence[str]) -> Sequence[str]:
-        return super().visible(project, file, name, [each for each in paths if loading.may_load(project, file, each)])
+        return [each for each in paths if loading.may_reopen(project, file, each)]
+
+    def inherited(self, project: Project, heir: Definition, name: str, static: bool, start: int) -> Any:
+        return methods.inherited(project, heir, name, static, start)
+
+    def overridden(self, project: Project, heir: Definition, name: str) -> Iterable[Definition]:
+        return [each for rank, each, static in methods.holders(project, heir, name) if rank and not static]
 
     def edges(self, project: Project, file: File, extra: Any) -> Iterator[Edge]:
         supers, associations, routed, rendered, tested = extra or ((), (), None, None, ())
@@ -95,11 +103,11 @@ def _tested(draft: Draft) -> list[str]:
 
 def _supers(draft: Draft) -> list[tuple[str, str, bool, int, str]]:
     notes = [note for note in draft.notes if note.kind == "super"]
-    methods = {each.key: each for each in draft.declarations if each.kind == "method" and each.key} if notes else {}
+    by_key = {each.key: each for each in draft.declarations if each.kind == "method" and each.key} if notes else {}
     return [
         (method.chain, method.name, bool(method.flags & o.STATIC), note.line, note.inside)
         for note in notes
-        if (method := methods.get(note.inside)) and method.chain == note.chain
+        if (method := by_key.get(note.inside)) and method.chain == note.chain
     ]
 
 

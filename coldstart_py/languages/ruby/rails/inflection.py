@@ -8,6 +8,7 @@ from coldstart_py.languages.values import Project
 
 # The endings of (singular, plural).
 _PAIRS = (
+    "news/news series/series species/species "
     "person/people man/men child/children ouse/ice ox/oxen foot/feet tooth/teeth goose/geese quiz/quizzes "
     "/s y/ies /es fe/ves f/ves is/es ix/ices ex/ices us/i um/a on/a a/ae eau/eaux /"
 )
