@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import accumulate
 from typing import Any
 
 from coldstart_py.graph.evaluation import Evaluator, Values
@@ -120,8 +121,8 @@ class _Linking:
                 self.references.append(_new(Reference, (each.file.path, each.key, role, line, inside)))
 
     def _sites(self, values: Values) -> None:
-        expressions, insides, numbers = self.sites.expressions, self.sites.insides, iter(self.sites.sites)
-        for index, role, line, at in zip(numbers, numbers, numbers, numbers, strict=True):
+        expressions, insides = self.sites.expressions, self.sites.insides
+        for index, role, line, at in zip(*map(accumulate, self.sites.sites), strict=True):
             value, inside = values[index], insides[at]
             if role == o.CALL_SITE:
                 if value is not None and value[0] == CALLED:

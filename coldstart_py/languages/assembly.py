@@ -299,8 +299,9 @@ class Assembly:
             if inside is not None and inside.local:
                 role, inside = o.USE_SITE, inside.scope.inside if inside.scope else None
             numbers += (index, role, line, rank[inside])
+        columns = [o.steps(numbers[column::4]) for column in range(4)] if numbers else []
         return Sites(
-            self.expressions.table, numbers, insides, list(self._imports), self._methods,
+            self.expressions.table, columns, insides, list(self._imports), self._methods,
             self.local_table, self.draft.extra,
         )  # fmt: skip
 

@@ -6,6 +6,7 @@ the owner written before one declaration (`Lamp::raise`). The file's top level i
 """
 
 from collections.abc import Iterator
+from operator import sub
 from typing import Any, NamedTuple
 from zlib import crc32
 
@@ -90,12 +91,17 @@ class Outline(NamedTuple):
 
 class Sites(NamedTuple):
     expressions: list[Expression]
-    sites: list[int]  # four numbers each: expression, role, line, index into `insides`
+    sites: list[list[int]]  # the `steps` of four columns: expression, role, line, index into `insides`
     insides: list[str]
     imports: list[tuple[str, str, str, str]]  # module, name, chain, via
     methods: list[tuple[str, str, str, int, int]]  # those that may override: chain, name, key, line, most arguments
     table: Table  # types declared inside functions
     extra: Any  # for `Rules.edges`
+
+
+def steps(numbers: list[int]) -> list[int]:
+    """Each number less the one before, which compresses far better. `itertools.accumulate` undoes it."""
+    return list(map(sub, numbers, [0, *numbers]))
 
 
 def pack(record: Outline | Sites) -> bytes:
