@@ -9,6 +9,7 @@ from coldstart_py.workspace import roles
 
 _EDGES_A_NODE = 2
 _HABITS_A_NODE = 0.4
+_WORTH_OPENING = 0.05  # of all the source
 
 
 class Node(TypedDict):
@@ -82,10 +83,11 @@ def _folded(picture: Picture, most: int) -> Groups:
     def weight(node: str) -> float:
         return sum(1 if members[path].file.role == roles.SOURCE else 0.01 for path in groups[node])
 
+    least = _WORTH_OPENING * weight(*groups)
     while folders := [node for node in groups if node not in closed and (not node or node.endswith("/"))]:
         folder = max(folders, key=weight)
         parts, room = _parts(folder, groups[folder]), most - len(groups) + 1
-        if len(groups) == 1 or len(parts) <= room:
+        if len(groups) == 1 or (len(parts) <= room and weight(folder) >= least):
             del groups[folder]
             groups |= _within(picture, folder, parts, room, not groups)
         else:

@@ -73,9 +73,10 @@ function rowsOf(order, spine, width) {
 // How many cards the wire from an upper node to a lower one passes under.
 function covering(from, to, rows, rowOf, column) {
   const [x, across, down] = [column.get(from), column.get(to) - column.get(from), rowOf.get(to) - rowOf.get(from)];
+  const slope = across / down, reach = 0.44 + 0.3 * Math.abs(slope); // a slanted wire also cuts corners
   let cards = 0;
   for (let step = 1; step < down; step++) {
-    cards += rows[rowOf.get(from) + step].some((node) => Math.abs(column.get(node) - x - (across * step) / down) < 0.5);
+    cards += rows[rowOf.get(from) + step].some((node) => Math.abs(column.get(node) - x - slope * step) < reach);
   }
   return cards;
 }
