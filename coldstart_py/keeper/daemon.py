@@ -17,7 +17,7 @@ from coldstart_py.keeper import crew
 from coldstart_py.keeper.desk import Desk
 from coldstart_py.keeper.inbox import Inbox
 from coldstart_py.keeper.journal import log
-from coldstart_py.keeper.service import Service
+from coldstart_py.keeper.service import EVENT_SECONDS, Service
 from coldstart_py.keeper.tenure import Tenure, sweep
 from coldstart_py.keeper.watch import Watcher
 
@@ -55,13 +55,14 @@ class Daemon:
         sweep(self._desk)
         used, owes_retry, owes_tidying = time.time(), True, True
         while not self._tenure.ended:
-            woken = self._inbox.wait(1.0 if owes_tidying and watcher.hears_readers else self._pause(watcher))
+            woken = self._inbox.wait(EVENT_SECONDS if owes_tidying and watcher.hears_readers else self._pause(watcher))
             if woken or self._desk.requests():
                 owes_tidying = True
                 if service.round():
                     used = time.time()
             elif owes_tidying:
                 owes_tidying = False
+                service.settle_doubts()
                 _give_memory_back()
             elif owes_retry and time.time() - used > _RETRY_PARSES_AFTER:
                 owes_retry = False
@@ -96,11 +97,11 @@ class Daemon:
     def _heartbeat(self) -> None:
         while True:
             time.sleep(_HEARTBEAT)
-            self._check_life(False)
+            self._check_life(None)
 
-    def _check_life(self, root_went: bool) -> None:
-        if root_went or not self._tenure.lasts():
-            self._end("its root is gone" if root_went else None)
+    def _check_life(self, known_reason: str | None) -> None:
+        if known_reason or not self._tenure.lasts():
+            self._end(known_reason)
 
     def _end(self, reason: str | None) -> None:
         """An idle main thread closes the index in good order. A busy one is cut off, which the index bears."""

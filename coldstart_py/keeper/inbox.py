@@ -45,6 +45,11 @@ class Inbox:
 
     def holds(self, path: str) -> bool:
         with self._news:
-            while path and path not in self._dirty:
-                path = path.rpartition("/")[0]
-            return path in self._dirty
+            return covers(self._dirty, path)
+
+
+def covers(places: set[str], path: str) -> bool:
+    """Whether the path, or a folder above it, is among the places."""
+    while path and path not in places:
+        path = path.rpartition("/")[0]
+    return path in places

@@ -46,8 +46,8 @@ class _Listener:
 
 
 class InotifyWatcher(Watcher):
-    def __init__(self, root: str, desk: Desk, inbox: Inbox, check_life: Callable[[bool], None]) -> None:
-        """`check_life` is told whether the root itself went."""
+    def __init__(self, root: str, desk: Desk, inbox: Inbox, check_life: Callable[[str | None], None]) -> None:
+        """`check_life` is told the reason to end, where the event itself gives one."""
         super().__init__(_remote_file_system(root))
         self._root, self._inbox, self._check_life, self._marker_folder = root, inbox, check_life, desk.folder
         self._guard = threading.Lock()
@@ -76,11 +76,13 @@ class InotifyWatcher(Watcher):
 
     def _on_state_event(self, event: InotifyEvent) -> None:
         if not self._is_marker(os.fsdecode(event.name)) and event.name in (b"", b"keeper.lock"):
-            self._check_life(False)
+            self._check_life(None)
 
     def _on_ask(self, event: InotifyEvent) -> None:
-        if event.name in (b"", STOP.encode()):
-            self._check_life(False)
+        if event.mask & _SELF:  # a reader may make the folder anew, but this watch is gone
+            self._check_life("its state folder was emptied")
+        elif event.name == STOP.encode():
+            self._check_life(None)
         elif b"." not in event.name:
             self._inbox.wake()
 
@@ -97,7 +99,7 @@ class InotifyWatcher(Watcher):
         if event.name:
             self._inbox.changed(f"{folder}/{os.fsdecode(event.name)}" if folder else os.fsdecode(event.name))
         elif not folder and event.mask & _SELF:
-            self._check_life(True)
+            self._check_life("its root is gone")
 
     def enter(self, folder: str) -> None:
         if self.trouble:

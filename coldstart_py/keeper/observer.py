@@ -49,6 +49,8 @@ class ObserverWatcher(Watcher):
             self.trouble = "this folder is read-only, or its file system gives no events"
 
     def _on_ask(self, event: events.FileSystemEvent) -> None:
+        if isinstance(event, events.DirDeletedEvent):  # a reader may make the folder anew, but this watch is gone
+            self.hears_readers = False
         if "." not in os.path.basename(os.fsdecode(event.dest_path or event.src_path)):
             self._inbox.wake()
 

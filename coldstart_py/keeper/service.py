@@ -3,17 +3,20 @@
 import errno
 import os
 import sqlite3
+import time
 from contextlib import suppress
 
 from coldstart_py.errors import ColdstartError
 from coldstart_py.keeper.desk import Desk, Request
 from coldstart_py.keeper.embedder import Embedder
-from coldstart_py.keeper.inbox import Inbox
+from coldstart_py.keeper.inbox import Inbox, covers
 from coldstart_py.keeper.indexer import EVERYTHING, Indexer
 from coldstart_py.keeper.journal import Journal, log
 from coldstart_py.keeper.tenure import Tenure, sweep
 from coldstart_py.keeper.watch import Watcher
 from coldstart_py.workspace.settings import UserSettings, load_user
+
+EVENT_SECONDS = 1.0
 
 
 class Service:
@@ -25,6 +28,7 @@ class Service:
         self._parts: tuple[Indexer, Embedder] | None = None
         self._held: set[str] = set()  # requests that wait for the embeddings
         self._losses = 0
+        self._doubted: dict[str, float] = {}  # files that the audit found changed, and for which no event has come
 
     def _open(self) -> tuple[Indexer, Embedder]:
         if self._parts is None:
@@ -63,7 +67,7 @@ class Service:
             if request.user.embeddings != "off" or whole:  # one reader that does without takes nothing from the others
                 indexer.user = request.user
         unsure = bool(requests) and (bool(whole) or not self._watcher.has_seen_all())
-        dirty = self._inbox.take() | {path for request in requests.values() for path in request.suspects}
+        dirty = self._take_events() | {path for request in requests.values() for path in request.suspects}
         damage = next((request.damage for request in requests.values() if request.damage), None)
         indexer.catch_up(dirty | {EVERYTHING} if unsure else dirty, damage, retry_parses or bool(whole))
         if self._tenure.ended:  # the requests are left for the next keeper
@@ -76,13 +80,18 @@ class Service:
             self._desk.grant(ask)
 
         if (self._patient or self._held) and embedder.tend(retry=bool(whole)) and self._held:
-            indexer.catch_up(self._inbox.take())  # with a table that has just been prepared
+            indexer.catch_up(self._take_events())  # with a table that has just been prepared
             indexer.database.checkpoint()
             self.journal.flush()
             while self._held:
                 self._desk.grant(self._held.pop())
         indexer.database.trim()
         self._audit(indexer)
+
+    def _take_events(self) -> set[str]:
+        dirty = self._inbox.take()
+        self._doubted = {path: since for path, since in self._doubted.items() if not covers(dirty, path)}
+        return dirty
 
     def _note_watcher(self) -> None:
         self.journal.note(watcher=self._watcher.trouble)
@@ -91,13 +100,20 @@ class Service:
             self.journal.repair("file events were lost", "reconcile")
 
     def _audit(self, indexer: Indexer) -> None:
+        self.settle_doubts()
         if differing := indexer.audit():
-            # A change whose event is still on its way was not missed.
-            if self._watcher.has_seen_all() and (missed := [p for p in differing if not self._inbox.holds(p)]):
-                self.journal.repair(f"the audit found a missed change in {missed[0]}", "reconcile")
-                differing.append(EVERYTHING)
-            for path in differing:
-                self._inbox.changed(path)
+            self._doubted = dict.fromkeys(differing, time.monotonic()) | self._doubted
+            indexer.catch_up(differing)
+            self.journal.flush()
+
+    def settle_doubts(self) -> None:
+        """A write shows in the file before its event is sent, so a change counts as missed only after a while."""
+        due = [path for path, since in self._doubted.items() if time.monotonic() - since >= EVENT_SECONDS]
+        if due and self._watcher.has_seen_all() and (missed := [p for p in due if not self._inbox.holds(p)]):
+            self.journal.repair(f"the audit found a missed change in {missed[0]}", "reconcile")
+            self._inbox.changed(EVERYTHING)
+        for path in due:
+            del self._doubted[path]
 
     @property
     def is_holding(self) -> bool:
