@@ -113,6 +113,9 @@ class Calls(Results):
         if candidates[0].flags & o.CONSTRUCTOR and (made := self.type_at(candidates[0].file, candidates[0].chain)):
             return [CALLED, (made,), None, (), (OBJECT, made, ()), ()]
         if not file.rules.overloads:
+            if len(candidates) > 1 and callee[2] is not None:
+                side = o.STATIC if callee[2][0] == CLASS else 0
+                candidates = [each for each in candidates if each.flags & o.STATIC == side] or candidates
             # One name, declared for several platforms or in several branches: each is the callee somewhere.
             return [CALLED, candidates, callee, arguments, False, ()]
         if file.rules.labelled:

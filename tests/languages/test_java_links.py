@@ -155,3 +155,11 @@ def test_of_two_namesakes_the_build_names_one():
         imports=["one/One.java -> south/src/main/java/p/Tool.java", "two/Two.java -> north/src/main/java/p/Tool.java"],
         no_imports=["one/One.java -> north/src/main/java/p/Tool.java"],
     )
+
+
+def test_an_annotated_ellipsis_is_no_syntax_error():
+    check(
+        {"A.java": "class A { void all(String @Nullable ... names) { all(a, b, c); } }"},
+        calls=["A.java -> A.java::A.all"],
+        no_problems=["A.java"],
+    )

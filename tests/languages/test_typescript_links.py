@@ -256,3 +256,32 @@ def test_wrapped_scripts_and_ambient_blocks_declare_symbols():
         no_calls=["c.js -> d.js::f"],
         no_problems=["b.ts"],
     )
+
+
+def test_jsdoc_types_parameters_and_results():
+    check(
+        {
+            "mailer.js": MAILER,
+            "use.js": """
+                import { Mailer } from "./mailer.js";
+                /** @param {number} n @param {Mailer[]} [all] */
+                function a(n, all = none) { all[0].send() }
+                /** @returns {import("./mailer.js").Mailer} */
+                const make = () => made;
+                make().send();
+                /** @param {Unseen} m */
+                function b(m) { m.send() }
+            """,
+        },
+        calls=["use.js:3 -> mailer.js::Mailer.send", "use.js:6 -> mailer.js::Mailer.send"],
+        loose=["use.js:8 -> send"],
+        no_problems=["use.js"],
+    )
+
+
+def test_a_class_and_its_objects_may_each_have_a_method_of_one_name():
+    check(
+        {"a.js": "class A { join() {} static join() {} }\nA.join();\nnew A().join();"},
+        calls=["a.js:2 -> a.js::A.join#1", "a.js:3 -> a.js::A.join#0"],
+        no_calls=["a.js:2 -> a.js::A.join#0", "a.js:3 -> a.js::A.join#1"],
+    )

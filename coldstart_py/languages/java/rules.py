@@ -10,6 +10,7 @@ from coldstart_py.languages.values import File, Project
 
 BUILDS = ("build.gradle", "build.gradle.kts", "pom.xml")
 _DEPENDENCY = re.compile(r"""project\([^()\n]{0,200}:([\w.-]+)["']|<artifactId>([\w.-]+)<""")
+_BEFORE_ELLIPSIS = re.compile(r" @\w+ (?=\.\.\.)")
 _FINAL = o.HOISTED  # borrowed until `declare` has seen it
 
 
@@ -35,6 +36,10 @@ class Java(Rules):
     wrapping_functions = words("of ofNullable asList singleton singletonList")
     pair_methods = words("entrySet")
     identity_functions = words("requireNonNull checkNotNull unmodifiableList unmodifiableSet unmodifiableMap spy")
+
+    def source(self, path: str, text: str) -> str:
+        """The grammar doesn't know `String @Nullable ... names`."""
+        return _BEFORE_ELLIPSIS.sub("", text) if " ..." in text else text
 
     def settings(self, draft: Draft) -> None:
         draft.published["modules"] = sorted({"".join(each) for each in _DEPENDENCY.findall(draft.text)})

@@ -6,8 +6,10 @@ from coldstart_py.languages import outline as o
 from coldstart_py.languages.angularjs import uses_angularjs
 from coldstart_py.languages.draft import Declaration, Draft, Import
 from coldstart_py.languages.rules import Rules, fixed, words
-from coldstart_py.languages.typescript import modules
+from coldstart_py.languages.typescript import jsdoc, modules
 from coldstart_py.languages.values import LIBRARY, Definition, File, Project, Value, module_at
+
+SCRIPTS = (".js", ".jsx", ".mjs", ".cjs")
 
 
 class TypeScript(Rules):
@@ -48,6 +50,8 @@ class TypeScript(Rules):
         return ["typescript/query.scm", "typescript/jsx.scm" if grammar == "tsx" else "typescript/assertions.scm"]
 
     def source(self, path: str, text: str) -> str:
+        if path.endswith(SCRIPTS):
+            return jsdoc.with_types(text)
         return text.replace("export type *", "export *")  # which the grammar doesn't know
 
     def settings(self, draft: Draft) -> None:
@@ -72,7 +76,7 @@ class TypeScript(Rules):
     def module(self, project: Project, file: File, chain: str, module: str) -> Value:
         path = project.remember(modules.resolve, file.folder, module)
         if path and module.startswith("."):
-            path = modules.twin(project, path, module, file.path.endswith((".js", ".jsx", ".mjs", ".cjs")))
+            path = modules.twin(project, path, module, file.path.endswith(SCRIPTS))
         return module_at(path) if path else None
 
     def submodule(self, project: Project, path: str, name: str) -> Value:
