@@ -56,6 +56,7 @@ SETTINGS = {
     "pyproject.toml": "python",
     "setup.cfg": "python",
     "go.mod": "go",
+    "go.work": "go",
     "CMakeLists.txt": "c",
     "Cargo.toml": "rust",
     "composer.json": "php",

@@ -111,3 +111,19 @@ def test_a_call_reaches_each_platforms_variant():
         exported=["a.go::A"],
         no_exported=["b_linux.go::b"],
     )
+
+
+def test_the_workspace_says_which_copy_of_a_module_is_meant():
+    check(
+        {
+            "go.work": "go 1.21\nuse (\n\t./app\n\t./new\n)",
+            "attic/go.mod": "module kit",
+            "attic/kit.go": "package kit\nfunc Cut() {}",
+            "new/go.mod": "module kit",
+            "new/kit.go": "package kit\nfunc Cut() {}",
+            "app/go.mod": "module app",
+            "app/main.go": 'package main\nimport "kit"\nfunc main() { kit.Cut() }',
+        },
+        calls=["app/main.go -> new/kit.go::Cut"],
+        no_calls=["app/main.go -> attic/kit.go::Cut"],
+    )

@@ -32,17 +32,27 @@ def _files(project: Project, folder: str) -> list[str]:
     return [each for each in project.offering(o.global_key("go", "/" + folder, "")) if not each.endswith("_test.go")]
 
 
+def _above(project: Project, origin: str, name: str) -> str | None:
+    return next((each + name for each in folders_above(origin) if project.exists(each + name)), None)
+
+
 def _places(project: Project, origin: str, module: str) -> Iterator[str | None]:
     """The folders that an import path may name, likeliest first."""
-    own = next((each + "go.mod" for each in folders_above(origin) if project.exists(each + "go.mod")), None)
-    replaced = dict(project.published(own, "replace") or {}) if own else {}
+    own, work = _above(project, origin, "go.mod"), _above(project, origin, "go.work")
+    replaced = {
+        name: to for each in (own, work) if each for name, to in (project.published(each, "replace") or {}).items()
+    }
+    used = (project.published(work, "use") or ()) if work else ()
     parts = module.split("/")
     for count in range(len(parts), 0, -1):
         prefix, rest = "/".join(parts[:count]), "/".join(parts[count:])
         if prefix in replaced:
             yield join(replaced[prefix], rest)
-        for path in nearest(origin, project.offering(f"go.mod:{prefix}")):
+        declaring = project.offering(f"go.mod:{prefix}")
+        for path in nearest(origin, [each for each in declaring if each in used or each == own] or declaring):
             yield join(path.rpartition("/")[0], rest)
+    if own is not None:
+        yield join(own.rpartition("/")[0], f"vendor/{module}")
     if own is None and "." in parts[0]:  # the root is a folder inside a module, or in a GOPATH
         yield from ("/".join(parts[count:]) for count in range(len(parts)))
 
@@ -130,6 +140,8 @@ class Go(Rules):
             draft.offers.append(f"go.mod:{module[1]}")
         folder = draft.path.rpartition("/")[0]
         local = re.findall(r"^[ \t]*(?:replace[ \t]+)?(\S+)(?:[ \t]+v\S+)?[ \t]+=>[ \t]*(\.\S*)", text, re.MULTILINE)
+        used = re.findall(r'^[ \t]*(?:use[ \t]+)?"?(\.[^\s"]*)', text, re.MULTILINE)
+        draft.published["use"] = [join(folder, f"{each}/go.mod") for each in used]
         draft.published["replace"] = {name: to for name, path in local if (to := join(folder, path)) is not None}
 
     def namespace(self, path: str, written: str) -> str:
