@@ -56,6 +56,8 @@ def copy_of(root: str, folder: str) -> str:
         head = commit_named(root, "HEAD", "HEAD")
         listing = git.run(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
     except (UsageError, git.GitError):
+        listing = b""
+    if not listing:  # no repository, or a folder that it ignores
         return _copied(root, _walk(root, folder), folder)
     replay.init_copy(origin, head, folder)
     paths = dict.fromkeys(os.fsdecode(listing).split("\0")[:-1])

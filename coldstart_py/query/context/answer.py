@@ -16,7 +16,8 @@ from coldstart_py.query.search import form_of, search
 from coldstart_py.query.wishes import FindOptions
 
 _SOURCE_SHARE = 0.8
-_ROOM_A_FILE = 1200  # characters of source, on average
+_ROOM_A_FILE = 1500  # characters of source for each file after the first two
+_MOST_FILES = 40
 _GLIMPSE = 480
 _WEAK = 0.15  # the weight below which a piece is shown only as the best of its file, and briefly
 _TEMPERATURE = 2.5  # a file this far behind the best in score weighs 1/e
@@ -29,7 +30,7 @@ def context(reader: Reader, options: ContextOptions, length_of: Callable[[Contex
     limit = options.budget * CHARACTERS_A_TOKEN
     wish = shortened(FindOptions(options.task), reader.notices)
     room = int(limit * _SOURCE_SHARE)
-    most = max(2, min(room // _ROOM_A_FILE, 40))
+    most = min(2 + room // _ROOM_A_FILE, _MOST_FILES)
     candidates, terms = _candidates(reader, wish, options.file, most + _OTHER_FILES)
     chosen = _fill(reader, candidates[: max(most, len(options.file))], terms, room)
     paths = list(dict.fromkeys(each.file.path for each in chosen))
