@@ -19,7 +19,8 @@ from coldstart_py.workspace.roles import SOURCE
 MOST_SYMBOLS = 100
 MOST_GUESSES = 20
 _CALLABLE = ("function", "method", "macro")
-_MEMBERS = ("method", "property")
+_UNLINKED = ("scala", "elixir", "lua", "bash", "sql", "protobuf")  # whose references the index doesn't hold
+_STAND_INS = ("super", "this", "base", "self", "Self", "cls")
 
 
 class Declaration(NamedTuple):
@@ -75,12 +76,15 @@ class Navigator:
         names, mentions = {*word.spellings, *sheet.originals_of(word.text)}, self._mentions(file)
         here = self._targets([mention for mention in mentions if mention.line == saved_line])
         if found := [each for each in here if each.symbol and each.symbol.name in names]:
-            return found
-        # A default import, `super(...)` and their like call a thing by another name.
+            # As in `c.Open(Open{})`, where a line names a member and a type alike.
+            return [each for each in found if each.symbol and bool(each.symbol.owner) == word.is_member] or found
+        # A default import, `super(...)` and their like name a thing by another word.
         unnamed = [each for each in here if each.symbol and not sheet.spans(saved_line or 0, [each.symbol.name])]
-        if word.is_called and len(unnamed) == 1:
+        unnamed = [each for each in unnamed if _module_name(each.file.path) == word.text] or unnamed
+        is_stand_in = word.text in _STAND_INS or (not word.is_member and sheet.imports(word.text))
+        if len(unnamed) == 1 and is_stand_in:
             return unnamed
-        return self._guesses(file, word, names, mentions, is_read=saved_line is not None)
+        return self._guesses(file, word, names, saved_line is not None and file.language not in _UNLINKED)
 
     def _mentions(self, file: File) -> list[Mention]:
         targets = [(edge.id, edge.references()) for edge in self._index.edges_from(file.id)]
@@ -102,26 +106,21 @@ class Navigator:
             if symbol.key == key
         ]
 
-    def _guesses(
-        self, file: File, word: Word, names: set[str], mentions: list[Mention], is_read: bool
-    ) -> list[Declaration]:
-        """`is_read`: the linker has seen this line, so a bare lower-case name that it left alone is a local one."""
-        imported = [self._file(edge.id) for edge in self._index.edges_from(file.id) if edge.via]
-        if not word.is_called and (modules := [each for each in imported if _module_name(each.path) == word.text]):
+    def _guesses(self, file: File, word: Word, names: set[str], is_read: bool) -> list[Declaration]:
+        """`is_read`: the linker has seen this line, so a bare name that it left alone is likely a local one."""
+        linked = {self._file(edge.id) for edge in self._index.edges_from(file.id)}
+        if not word.is_called and (modules := sorted(each for each in linked if _module_name(each.path) == word.text)):
             return [Declaration(each, None) for each in modules[:MOST_GUESSES]]
-        if is_code(file.language) and is_read and word.text[:1].islower() and not (word.is_member or word.is_called):
-            return [each for each in self._declared(names) if each.file in imported and _is_top_level(each)]
-        family = family_of(file.language)
-        found = [each for each in self._declared(names) if family_of(each.file.language) == family]
+        declared = list(self._declared(names))
+        found = [each for each in declared if family_of(each.file.language) == family_of(file.language)]
         if not is_code(file.language):
-            found = found or list(self._declared(names))
-        elif is_read and word.is_called and not word.is_member:
-            found = [each for each in found if (each.symbol and each.symbol.kind not in _MEMBERS) or each.file == file]
-        near = {file.id, *(each.id for each in imported), *(mention.file_id for mention in mentions)}
-        nearby = [each for each in found if each.file.id in near]
-        return (nearby + [each for each in found if each.file.id not in near and (word.is_member or not nearby)])[
-            :MOST_GUESSES
-        ]
+            return (found or declared)[:MOST_GUESSES]
+        near = [each for each in found if each.file in linked or each.file == file]
+        if word.is_member:
+            return list(dict.fromkeys(near + found))[:MOST_GUESSES]
+        if is_read and word.text[:1].islower() and not word.is_called:
+            return [each for each in near if each.file != file and not _is_member(each)][:MOST_GUESSES]
+        return (near or [each for each in found if not _is_member(each)])[:MOST_GUESSES]
 
     def _declared(self, names: set[str]) -> Iterator[Declaration]:
         for folded in sorted(set(map(words.fold, names))):
@@ -153,7 +152,8 @@ class Navigator:
         for site in sites:
             sheet = self.sheet(user := self._file(site.file_id))
             spans = sheet.spans(site.line, [symbol.name], symbol.kind in _CALLABLE)
-            spans = spans or sheet.spans(site.line, sheet.aliases_of(symbol.name))
+            spans = spans or sheet.spans_below(site.line, symbol.name)
+            spans = spans or sheet.spans(site.line, [*sheet.aliases_of(symbol.name), _module_name(file.path)])[:1]
             if not spans and sheet.is_kept(site.line):
                 spans = [sheet.start_of(site.line)]
             yield from ((user, span) for span in spans if (user, span) != (file, declared))
@@ -193,5 +193,5 @@ def _module_name(path: str) -> str:
     return folder.rpartition("/")[2] if stem in ("__init__", "index", "mod") else stem
 
 
-def _is_top_level(declaration: Declaration) -> bool:
-    return declaration.symbol is not None and declaration.symbol.owner is None and declaration.symbol.exported
+def _is_member(declaration: Declaration) -> bool:
+    return declaration.symbol is not None and declaration.symbol.kind in ("method", "property")

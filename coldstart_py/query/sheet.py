@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
+_LONGEST_IMPORT = 60  # lines
 _NAME = re.compile(r"[\w$]+")
 _OPENS_A_CALL = re.compile(r"[?!]?\s*(?:(?:::)?<[^()]*>)?\(")
 # A text in which a name is only spoken of. Those with interpolation hold code.
@@ -74,6 +75,15 @@ class Sheet:
             found = [span for span in found if not any(span.start in each for each in prose)] or found[:1]
         return [span for span in found if is_callable and _OPENS_A_CALL.match(text, span.end)] or found
 
+    def spans_below(self, saved_line: int, name: str) -> list[Span]:
+        """The index places each name of an import that spans lines on its first line."""
+        for line in range(saved_line, min(saved_line + _LONGEST_IMPORT, len(self._saved))):
+            if not self._saved[line - 1].rstrip().endswith(("{", "(", ",")):
+                break
+            if spans := self.spans(line + 1, [name]):
+                return spans[:1]
+        return []
+
     def word_at(self, line: int, column: int) -> Word | None:
         text = self.text_of(line)
         match = next((each for each in _NAME.finditer(text) if each.start() <= column <= each.end()), None)
@@ -84,6 +94,10 @@ class Sheet:
         is_member = before.rstrip().endswith((".", "::", "->"))
         is_called = bool(_OPENS_A_CALL.match(after)) or before.endswith("<")
         return Word(word, (word, word.lstrip("$"), *marked), is_member, is_called)
+
+    def imports(self, name: str) -> bool:
+        has_name = re.compile(rf"\b{re.escape(name)}\b").search
+        return any(has_name(line) for line in self._saved if "import" in line or "require" in line)
 
     def originals_of(self, alias: str) -> list[str]:
         """The names that this file imports `as` another."""

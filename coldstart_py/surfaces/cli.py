@@ -74,6 +74,7 @@ def _run(words: list[str]) -> str:
             return f"coldstart {VERSION}\n"
         if "--daemon" in words:
             return _be_the_keeper(words)
+        _refuse_stray_flags(flags)
         wants_help = wants_help or _is_terminal(sys.stdin)
     elif name not in commands.NAMES:
         raise UsageError(f"there is no command {name!r}; {suggestion(name, commands.NAMES)}See `coldstart --help`")
@@ -95,6 +96,14 @@ def _take_command(words: list[str]) -> str | None:
     return None
 
 
+def _refuse_stray_flags(words: list[str]) -> None:
+    """With no command we are the MCP server, which someone who mistyped `--version` doesn't have in mind."""
+    known = ("--help", "--version", *(option.flag for option in commands.load("mcp").options))
+    for flag in (word.partition("=")[0] for word in words if word.startswith("--")):
+        if flag not in known:
+            raise UsageError(f"{flag} needs a command that takes it; {suggestion(flag, known)}See `coldstart --help`")
+
+
 def _call(command: Command, words: list[str]) -> Call:
     def warn(text: str) -> None:
         from coldstart_py.render.style import safe
@@ -104,7 +113,7 @@ def _call(command: Command, words: list[str]) -> Call:
     call = Call(parse(command, words), _is_terminal(sys.stdout), warn=warn)
     if call.is_terminal and sys.platform == "win32":
         os.system("")  # the documented way to have the console take escape sequences needs ctypes; this does it too
-    if _is_terminal(sys.stderr):
+    if _is_terminal(sys.stderr) and os.environ.get("TERM") != "dumb":
         from coldstart_py.surfaces.progress import Bar
 
         call = call._replace(progress=Bar())

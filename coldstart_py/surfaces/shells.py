@@ -101,7 +101,7 @@ if [[ $funcstack[1] == _coldstart ]]; then _coldstart "$@"; else compdef _coldst
 
 
 def _zsh_value(name: str, choices: Sequence[str], value: str) -> str:
-    paths = {"folders": "_files -/", "files": "_files"}.get(_paths(value), " ")
+    paths = {"folders": "_files -/", "files": "_files"}.get(_paths(value), "( )")
     return f":{name}:" + (f"({' '.join(choices)})" if choices else paths)
 
 

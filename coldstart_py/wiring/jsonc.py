@@ -161,8 +161,9 @@ def drop(text: str, path: Path) -> str:
     if item.comma is not None:
         text = text[: item.comma] + text[item.comma + 1 :]
     if own_line := re.search(r"\n[ \t]*\Z", text[:start]):
-        is_followed_by_comment = text[end:].lstrip(" \t").startswith("/")
-        start = start if is_followed_by_comment else own_line.start()
+        line_above, rest = text[: own_line.start()].rpartition("\n")[2], text[end:].partition("\n")[0]
+        if not ("//" in line_above and rest.strip()):  # or the rest would join a comment
+            start = own_line.start()
     elif item.comma is not None and text.startswith(" ", end):
         end += 1
     removed = len(text) - len(text := text[:start] + text[end:]) + (item.comma is not None)
