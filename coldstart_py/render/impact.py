@@ -76,7 +76,7 @@ def _changed(changed: Changed, style: Style, whole: bool) -> str:
     symbols = changed["symbols"]
     if symbols is None:
         return f"  {style.path(changed['path'])}" + style.dim("  deleted" * changed["deleted"])
-    line = f"  {style.path(changed['path'])}  {safe(_names(symbols, whole)) or style.dim('no symbol that remains')}"
+    line = f"  {style.path(changed['path'])}  {safe(_names(symbols, whole)) or style.dim('only comments or removals')}"
     beside = changed["alsoAffected"]
     return line + (style.dim(f" (used there by {_names(beside, whole)})") if beside else "")
 

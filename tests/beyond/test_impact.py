@@ -170,6 +170,15 @@ def test_diff_finds_what_still_names_a_renamed_function_or_a_deleted_file(edited
     assert [each["path"] for each in answer["changed"] if each["deleted"]] == ["shop/checkout.py"]
 
 
+def test_a_local_function_whose_declaration_changed_is_not_removed(edited):
+    text = "def outer():\n    def inner_step():\n        pass\n\n    inner_step()\n"
+    edited.git("checkout", "-qB", "local")
+    edited.commit("Nest", {"shop/nested.py": text})
+    edited.write({"shop/nested.py": text.replace("def inner_step()", "def inner_step(size=1)")})
+    answer = edited.json("impact", "--diff")
+    assert (answer["changed"][0]["symbols"], answer["dangling"]) == (["outer"], [])
+
+
 def test_diff_with_a_branch_leaves_out_what_that_branch_did_since(edited):
     edited.git("checkout", "-qb", "other")
     edited.commit("Elsewhere", {"shop/badge.py": ""})

@@ -30,7 +30,7 @@ def impact(reader: Reader, options: ImpactOptions) -> ImpactResult:
     begun = [starts.named(reader, path) for path in dict.fromkeys(options.paths)]
     if options.diff is not None:
         begun += _from_diff(reader, options.diff, result)
-    begun.sort(key=lambda start: (start.file.role != SOURCE, start.file.path))
+    begun.sort(key=lambda start: (bool(start.file.skipped), start.file.role != SOURCE, start.file.path))
     followed = begun if options.all else begun[:_MOST_FILES]
     if len(followed) < len(begun):
         reader.notice(f"only the first {_MOST_FILES} changed files were followed; --all follows every one")

@@ -11,7 +11,8 @@ from coldstart_py.languages.table import family_of, is_code, language_of
 from coldstart_py.query.impact.records import Dangling
 from coldstart_py.query.reader import Reader
 from coldstart_py.store.format import File
-from coldstart_py.store.profile import COMMENT
+from coldstart_py.store.profile import COMMENT, PREAMBLE
+from coldstart_py.workspace.roles import SOURCE, TEST, role_of
 
 _KEYWORD = r"(?:class|def|defp|enum|fn|fun|func|function\*?|interface|module|object|protocol|record|struct|trait|type)"
 _DECLARATIONS = (
@@ -27,13 +28,21 @@ _MOST_FILES = 200
 
 def gone_names(reader: Reader, path: str, removed: Iterable[str]) -> list[str]:
     """The names that removed lines declared, and that their file no longer holds a declaration of."""
-    if not is_code(language_of(path)):
+    if not is_code(language_of(path)) or role_of(path, "", True) not in (SOURCE, TEST):
         return []
-    declares = re.compile("|".join(f"(?:{pattern})" for pattern in _DECLARATIONS)).match
-    names = {match[match.lastindex or 0] for line in removed if (match := declares(line[:200]))}
-    if (file := reader.index.file(path)) and not file.skipped:
+    names = _declared_in(removed)
+    if names and (file := reader.index.file(path)) and not file.skipped:
+        lines, kinds = (reader.source(file) or "").split("\n"), reader.index.profile(file.id).line_kinds
+        imports = " ".join(line for line, kind in zip(lines, kinds[1:], strict=False) if kind == PREAMBLE)
+        # A local function is no symbol, and a name that is now imported has only moved.
+        names -= _declared_in(lines) | set(re.findall(r"\w+", imports))
         names -= {symbol.name for symbol in reader.index.card(file.id).symbols}
     return sorted(name for name in names if len(name) > 2 and not name.startswith("__"))
+
+
+def _declared_in(lines: Iterable[str]) -> set[str]:
+    declares = re.compile("|".join(f"(?:{pattern})" for pattern in _DECLARATIONS)).match
+    return {match[match.lastindex or 0] for line in lines if (match := declares(line[:200]))}
 
 
 def dangling(reader: Reader, path: str, names: Sequence[str], is_deleted: bool) -> list[Dangling]:

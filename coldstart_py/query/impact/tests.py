@@ -61,7 +61,7 @@ def _is_runnable(reader: Reader, file_id: int, path: str) -> bool:
     if name == "__init__.py":  # the package tests/test_x/ is a module of tests like tests/test_x.py
         return posixpath.basename(folder).startswith("test_") and bool(reader.index.card(file_id).symbols)
     if re.search(_NAMED_AS_A_TEST, name):
-        return not re.fullmatch(r"(test|spec)_helpers?\.\w+|test\.py", name)
+        return not re.fullmatch(r"(test|spec)_helpers?\.\w+|test-(helper|util)s?\.\w+|test\.py", name)
     if path.endswith((".py", ".go", ".rb")) or re.search(_SUPPORT, path):  # their runners go by a file's name
         return False
     return not reader.index.dependent_count(file_id)
