@@ -44,7 +44,7 @@ class Linker:
             return self.link_or_raise(path, outline, sites)
         except Exception:
             log.exception("linking %r", path)
-            return Links([], [], [], [], [], self._project.reads)
+            return Links([], [], [], [], [], self._project.all_reads())
 
     def link_or_raise(self, path: str, outline: bytes, sites: bytes) -> Links:
         if not sites:
@@ -87,7 +87,7 @@ class _Linking:
         self.imports.pop(file.path, None)
         return Links(
             list(self.imports.items()), list(self.external), list(dict.fromkeys(self.references)),
-            list(dict.fromkeys(self.loose)), list(dict.fromkeys(self.external_bases)), project.reads,
+            list(dict.fromkeys(self.loose)), list(dict.fromkeys(self.external_bases)), project.all_reads(),
         )  # fmt: skip
 
     def _import(self, module: str, name: str, chain: str, via: str) -> None:

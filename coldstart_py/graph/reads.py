@@ -1,5 +1,6 @@
 """Asks the library on a linker's behalf, notes each question, and tells which questions a change answers anew."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any, TypeVar
@@ -16,6 +17,7 @@ T = TypeVar("T")
 MAX_DEPTH = 48  # questions within questions
 MAX_REMEMBERED = 120_000
 MAX_FILES = 3_500
+MAX_LOOSE_READS = 64
 _PUBLISHED = "\1"
 _NESTED_TYPE = "\2"
 
@@ -49,6 +51,7 @@ class Reader:
         self._offers: dict[str, tuple[int, Sequence[str]]] = {}
         self._memory: dict[tuple[Any, ...], tuple[Any, tuple[int, ...], int]] = {}
         self._cyclic: dict[tuple[Any, ...], tuple[Any, tuple[int, ...], int]] = {}
+        self._bundles: list[list[int]] = []  # many reads, sorted, for which the read -1, -2... stands
         self._open: set[tuple[Any, ...]] = set()
         self._depth = self._peak = self._cycles = 0
         self.reads: set[int] = set()
@@ -56,10 +59,10 @@ class Reader:
 
     def begin(self, path: str, outline: bytes) -> File:
         """Starts on the next file."""
-        if len(self._memory) > MAX_REMEMBERED or len(self._files) > MAX_FILES:
+        if len(self._memory) + len(self._bundles) > MAX_REMEMBERED or len(self._files) > MAX_FILES:
             for each in filter(None, self._files.values()):
                 each.definitions.clear()  # they refer to each other, and the collector may be off
-            self._memory, self._files, self._offers, self.sole = {}, {}, {}, {}
+            self._memory, self._files, self._offers, self.sole, self._bundles = {}, {}, {}, {}, []
         self._cyclic, self.reads = {}, set()
         file = self._files.get(path)
         if file is None:
@@ -90,6 +93,9 @@ class Reader:
         try:
             answer = compute(self, *arguments)
             memory = self._memory if self._cycles == cycles else self._cyclic
+            if len(reads) > MAX_LOOSE_READS:
+                self._bundles.append(sorted(reads))
+                reads = {-len(self._bundles)}
             memory[key] = (answer, tuple(reads), self._peak - depth)
             return answer
         finally:
@@ -98,6 +104,18 @@ class Reader:
             self.reads, self._depth = outer, depth
             if peak > self._peak:
                 self._peak = peak
+
+    def all_reads(self) -> set[int]:
+        """The current file's reads, with the bundles opened."""
+        reads, opened = set(self.reads), set[int]()
+        pending = [each for each in reads if each < 0]
+        while pending:
+            if (bundle := pending.pop()) not in opened:
+                opened.add(bundle)
+                inner = self._bundles[-bundle - 1]
+                reads.update(inner)
+                pending += inner[: bisect_left(inner, 0)]
+        return reads - opened
 
     def load(self, path: str) -> File | None:
         """Notes no read: for a file that an offer has just named."""

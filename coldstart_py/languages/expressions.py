@@ -51,9 +51,9 @@ class Expressions:
         self._builders: dict[str, Callable[[Match, Scope, int], int]] = {}  # by role
 
     def add(self, expression: Expression) -> int:
-        index = self.indexes.get(expression)
-        if index is None:
-            index = self.indexes[expression] = len(self.table)
+        fresh = len(self.table)
+        index = self.indexes.setdefault(expression, fresh)
+        if index == fresh:
             self.table.append(expression)
         return index
 
@@ -240,7 +240,9 @@ class Expressions:
 
     def _arguments(self, call: Match) -> list[Node]:
         captures = call[2]
-        nodes = captures["arguments"][0].named_children if "arguments" in captures else []
+        nodes: list[Node] = []
+        if "arguments" in captures and (count := (listed := captures["arguments"][0]).named_child_count):
+            nodes = [listed.named_child(0)] if count == 1 else listed.named_children  # which builds every child
         for node in nodes:
             if node.is_extra:
                 nodes = [each for each in nodes if not each.is_extra]

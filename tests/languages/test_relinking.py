@@ -1,6 +1,7 @@
 """After any change, relinking the files whose reads it touches gives the links of a fresh build."""
 
 import random
+from unittest.mock import patch
 
 import pytest
 from linked import MemoryLibrary, link_all
@@ -110,6 +111,7 @@ def stale(links, path, old, new):
 
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("write", [python, java, typescript, go, cpp])
+@patch("coldstart_py.graph.reads.MAX_LOOSE_READS", 6)  # so that small projects bundle reads too
 def test_patches_equal_a_fresh_build(write, seed):
     dice = Dice(seed)
     facts, links, crossing = {}, {}, 0
