@@ -2,16 +2,19 @@
 
 import re
 from array import array
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from coldstart_py import templates, words
-from coldstart_py.languages.facts import KINDS, Facts
+from coldstart_py.languages.facts import KINDS, Facts, Symbol
 from coldstart_py.store.profile import COMMENT, DECLARATION, LAST_LINE, PREAMBLE, PackedProfile
 from coldstart_py.workspace import roles
 
 _LONGEST_LISTED_WORD = 16  # longer ones are whole identifiers, whose parts are listed anyway
+_REMEMBERED = 1 << 16
 _HEAD = 12_000
 _IMPORTS = re.compile(
     r"\n(?:(?:import[ {]|from \S+ import |using [\w.= ]+;|# ?include|require[ _(]|use \S+;|package ).*\n+)+"
@@ -26,87 +29,107 @@ _STRENGTHS = dict.fromkeys(("class", "interface", "enum", "type", "module"), 5) 
 
 
 class Profiler:
+    """Most files are small, so it is the number of calls into numpy that counts, and not the size of their arrays."""
+
     def __init__(self) -> None:
         self._splitter = words.Splitter()
+        self._splitter.stem = lru_cache(_REMEMBERED)(self._splitter.stem)
         self._terms_of = words.Memo(self._identifier_terms)
         self._terms_of[words.LINE_END] = bytes(4)
-        self._ids: dict[str, int] = {}
+        self._id = lru_cache(_REMEMBERED)(self._spell)
+        self._name_id = lru_cache(_REMEMBERED)(lambda name: self._spell(words.name_term(name)))
         self.spellings: dict[int, str] = {}  # of the terms met since the caller last cleared this
 
     def _identifier_terms(self, identifier: bytes) -> bytes:
         return array("I", map(self._id, self._splitter.terms(identifier.decode(errors="ignore")))).tobytes()
 
-    def _id(self, term: str) -> int:
-        if (found := self._ids.get(term)) is None:
-            found = self._ids[term] = words.term_id(term)
-            if term.startswith("=") or (len(term) <= _LONGEST_LISTED_WORD and term.isalpha()):
-                self.spellings[found] = term
+    def _spell(self, term: str) -> int:
+        found = words.term_id(term)
+        if term.startswith("=") or (len(term) <= _LONGEST_LISTED_WORD and term.isalpha()):
+            self.spellings[found] = term
         return found
 
-    def _stream(self, text: str) -> NDArray[np.uint32]:
+    def _stream(self, text: str) -> memoryview:
         """The text's terms in order, with a zero after each line."""
-        return np.frombuffer(b"".join(map(self._terms_of.__getitem__, words.tokens(text))), np.uint32)
+        return memoryview(b"".join(map(self._terms_of.__getitem__, words.tokens(text)))).cast("I")
 
     def profile(self, path: str, text: str, facts: Facts, role: int) -> tuple[PackedProfile, bytes]:
         symbols = facts.symbols[:LAST_LINE]
-        terms, ends, lines = _places(self._stream(text), first=1)
-        name_terms, name_ends, named = _places(self._stream("\n".join(s.name.replace("\n", " ") for s in symbols)), 0)
-        counts = np.bincount(named, minlength=len(symbols))  # a name of several words counts once more, as a whole
-        spans = np.array([(s.start_line, s.end_line) for s in symbols], np.int64).clip(0, LAST_LINE)
+        body = _places(self._stream(text), first=1)
+        names = _places(self._stream("\n".join([each.name.replace("\n", " ") for each in symbols])), first=0)
+        counts = np.bincount(names.places, minlength=len(symbols)).tolist()
+        spans = [line for each in symbols for line in (each.start_line, each.end_line)]
         profile = PackedProfile(
-            _packed(terms, ends, lines),
-            _packed(name_terms, name_ends, named),
+            body.packed(),
+            names.packed(),
             _line_kinds(text, facts),
-            (counts - (counts > 1)).clip(1, 255).astype(np.uint8).tobytes(),
-            bytes(_KIND_PLACES[symbol.kind] for symbol in symbols),
-            spans.astype(np.uint16).tobytes(),
+            bytes([min(count - 1, 255) if count > 1 else 1 for count in counts]),  # less the one for the whole name
+            bytes([_KIND_PLACES[each.kind] for each in symbols]),
+            np.minimum(spans, LAST_LINE).astype(np.uint16).tobytes(),
         )
 
         # These weights only choose a query's candidates. They use no average over the repository, so that a file's
         # postings never depend on another file.
         folder, _, name = path.rpartition("/")
         stem = name.rpartition(".")[0] or name
-        frequency, name_frequency = np.diff(ends, prepend=0), np.diff(name_ends, prepend=0)
-        in_name, in_folder = np.unique(self._stream(stem)), np.unique(self._stream(folder))
-        declared = {self._id(words.name_term(stem)): _FILE_NAME}
-        for symbol in symbols:
-            term = self._id(words.name_term(symbol.name))
-            declared[term] = max(declared.get(term, 0), _STRENGTHS[symbol.kind])
+        in_name, in_folder = set(self._stream(stem)), set(self._stream(folder))
+        declared = self._declared(stem, symbols)
         if role not in (roles.DOC, roles.GENERATED):
             declared |= dict.fromkeys(map(words.term_id, templates.keys_of_file(text, role == roles.LOCALE)), 1)
-        fields = (
-            (terms, 220 * frequency / (frequency + 0.7 + 0.8 * len(lines) / 1200)),
-            (name_terms, 110 * name_frequency / (name_frequency + 0.8)),
-            (in_name, np.full(len(in_name), 150)),
-            (in_folder, np.full(len(in_folder), 50)),
-            (np.fromiter(declared, np.uint32), np.fromiter(declared.values(), float)),
+        terms = (body.terms, names.terms, np.array([*in_name, *in_folder, *declared], np.uint32))
+        weights = (
+            220 * body.counts / (body.counts + 0.7 + 0.8 * len(body.places) / 1200),
+            110 * names.counts / (names.counts + 0.8),
+            np.array([*[150] * len(in_name), *[50] * len(in_folder), *declared.values()], float),
         )
-        every, which = np.unique(np.concatenate([field[0] for field in fields]), return_inverse=True)
-        weights = np.bincount(which, np.concatenate([field[1] for field in fields])).clip(1, 0xFFFF)
-        return profile, (every.astype(np.uint64) << 32 | weights.astype(np.uint64)).tobytes()
+        return profile, _postings(np.concatenate(terms), np.concatenate(weights))
+
+    def _declared(self, stem: str, symbols: list[Symbol]) -> dict[int, int]:
+        declared = {self._name_id(stem): _FILE_NAME}
+        for symbol in symbols:
+            if (strength := _STRENGTHS[symbol.kind]) > declared.get(term := self._name_id(symbol.name), 0):
+                declared[term] = strength
+        return declared
 
 
-def _places(stream: NDArray[np.uint32], first: int) -> tuple[NDArray[np.uint32], NDArray[np.intp], NDArray[np.uint16]]:
-    is_end = stream == 0
-    numbers = np.minimum(np.cumsum(is_end, dtype=np.uint64) + first, LAST_LINE)
-    pairs = (stream.astype(np.uint64) << 16 | numbers)[~is_end]
+class _Places(NamedTuple):
+    """Each term, sorted, and the lines that it is in."""
+
+    terms: NDArray[np.uint32]
+    counts: NDArray[np.intp]
+    places: NDArray[np.uint16]
+
+    def packed(self) -> tuple[bytes, bytes, bytes]:
+        ends = self.counts.cumsum(dtype=np.uint16 if len(self.places) <= 0xFFFF else np.uint32)
+        return self.terms.tobytes(), ends.tobytes(), self.places.tobytes()
+
+
+def _places(stream: memoryview, first: int) -> _Places:
+    terms = np.frombuffer(stream, np.uint32).astype(np.int64)
+    is_end = terms == 0
+    pairs = (terms << 16 | np.minimum(is_end.cumsum() + first, LAST_LINE))[~is_end]
     pairs.sort()
-    pairs = pairs[_last_of_runs(pairs)]
-    terms = (pairs >> 16).astype(np.uint32)
-    last = _last_of_runs(terms).nonzero()[0]
-    return terms[last], last + 1, pairs.astype(np.uint16)
+    pairs = pairs[_runs(pairs)[:-1]]
+    terms = pairs >> 16
+    bounds = _runs(terms).nonzero()[0]
+    return _Places(terms[bounds[:-1]].astype(np.uint32), bounds[1:] - bounds[:-1], pairs.astype(np.uint16))
 
 
-def _last_of_runs(values: NDArray[np.unsignedinteger]) -> NDArray[np.bool_]:
-    last = np.ones(len(values), bool)
-    np.not_equal(values[:-1], values[1:], out=last[:-1])
-    return last
+def _runs(values: NDArray[np.integer]) -> NDArray[np.bool_]:
+    """True where a run of equal values starts, and once more after the last."""
+    starts = np.empty(len(values) + 1, bool)
+    starts[0] = starts[-1] = True
+    np.not_equal(values[:-1], values[1:], out=starts[1:-1])
+    return starts
 
 
-def _packed(
-    terms: NDArray[np.uint32], ends: NDArray[np.intp], places: NDArray[np.uint16]
-) -> tuple[bytes, bytes, bytes]:
-    return terms.tobytes(), ends.astype(np.uint16 if len(places) <= 0xFFFF else np.uint32).tobytes(), places.tobytes()
+def _postings(terms: NDArray[np.uint32], weights: NDArray[np.float64]) -> bytes:
+    """Each term once, with the sum of its weights."""
+    order = terms.argsort(kind="stable")
+    terms = terms[order]
+    is_first = _runs(terms)[:-1]
+    sums = np.bincount(is_first.cumsum(), weights[order])[1:]
+    return (terms[is_first].astype(np.uint64) << 32 | np.maximum(sums, 1).astype(np.uint64)).tobytes()
 
 
 def _line_kinds(text: str, facts: Facts) -> bytes:
@@ -117,7 +140,10 @@ def _line_kinds(text: str, facts: Facts) -> bytes:
         kinds[first : last + 1] = bytes([kind]) * len(kinds[first : last + 1])
 
     for first, last in facts.comments:
-        mark(first, last, COMMENT)
+        if first == last < size:
+            kinds[first] = COMMENT
+        else:
+            mark(first, last, COMMENT)
     head = "\n" + text[:_HEAD]
     if facts.comments and (licence := _LICENCE.search(head, 0, 1500)):
         first = last = head.count("\n", 0, licence.start())

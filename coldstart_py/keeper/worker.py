@@ -24,8 +24,7 @@ def main() -> None:
     threading.Thread(target=listen, daemon=True).start()
     results = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # a library that prints must not write into the results
-    gc.freeze()
-    gc.set_threshold(200_000, 50, 1000)
+    gc.disable()
     workshop = None
     while True:
         site, job, items = jobs.get()
@@ -36,6 +35,9 @@ def main() -> None:
             result = error
         pickle.dump(result, results)
         results.flush()
+        if job != "link":  # a linker keeps nearly all that it makes, and breaks its own cycles
+            gc.collect()
+        gc.freeze()  # so that no collection looks at anything twice
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from coldstart_py.keeper.profiling import Profiler
 from coldstart_py.languages.extract import extract
 from coldstart_py.languages.table import family_of, is_code
 from coldstart_py.store import rows
-from coldstart_py.store.format import database_file
+from coldstart_py.store.format import File, database_file
 from coldstart_py.store.index import Index, connect_read_only
 from coldstart_py.workspace import text
 from coldstart_py.workspace.roles import role_of
@@ -82,12 +82,13 @@ class Workshop:
         return Reading(path, content.stamp, changed, spellings)
 
     def link(self, ids: Sequence[int]) -> list[rows.LinkRows]:
-        index, linked = self._index, []
-        for file in map(index.file_by_id, ids):
-            links = self._linker.link(file.path, index.interface(file.id)[0], index.sites(file.id))
-            symbols = index.card(file.id).symbols
-            linked.append(rows.link_rows(file, family_of(file.language), symbols, links, self._id_of))
-        return linked
+        with self._index.still():  # or each of its many small look-ups would take SQLite's locks anew
+            return [self._link(self._index.file_by_id(file_id)) for file_id in ids]
+
+    def _link(self, file: File) -> rows.LinkRows:
+        index = self._index
+        links = self._linker.link(file.path, index.interface(file.id)[0], index.sites(file.id))
+        return rows.link_rows(file, family_of(file.language), index.card(file.id).symbols, links, self._id_of)
 
     def embed(self, ids: Sequence[int]) -> list[rows.VectorRows]:
         """Leaves out a file that has changed since it was indexed: the patch that follows asks for it again."""
