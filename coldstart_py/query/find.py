@@ -87,7 +87,7 @@ def _ranked(reader: Reader, options: FindOptions, allowed: Collection[int], resu
         hits.describe(reader, options, question, each, weights) for each in files[end - options.max : end]
     ]
     missing = [term.word for term in question.terms if not term.files and not term.word.isdecimal()]
-    if missing and files and not files[0].leads and options.mode != "semantic":
+    if missing and len(question.terms) > 1 and not (files and files[0].leads) and options.mode != "semantic":
         reader.notice(f"in no file: {', '.join(missing[:8])}")
     _page_notice(reader, options, len(files), None)
     return bool(files)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from coldstart_py.languages.facts import Symbol
 from coldstart_py.query.excerpt import clip, symbol_around
 from coldstart_py.query.ranking.fusion import Scored
+from coldstart_py.query.ranking.naming import symbol_fits
 from coldstart_py.query.ranking.terms import Question
 from coldstart_py.query.reader import Reader
 from coldstart_py.query.wishes import FindOptions
@@ -86,13 +87,13 @@ def describe(
     ranked, symbols = entry(reader, options, file.id, numbers, words, shares)
     ranked["inPath"] = [term.word for term, named in zip(question.terms, file.in_path, strict=True) if named]
     ranked["defines"] = _defines(
-        file, symbols, [n for lead in leads if lead.signal == "declaration" for n in lead.lines]
+        question, file, symbols, [n for lead in leads if lead.signal == "declaration" for n in lead.lines]
     )
     ranked["why"] = [lead.why for lead in leads[:1] if lead.why]
     if not leads and file.signals["coverage"] < 0.5:
         if similar := [variant.word for variant in stand_ins if any(variant in t.related for t in question.terms)]:
             ranked["why"].append(f"close in meaning ({', '.join(similar[:3])})")
-        elif file.signals.get("closest_commit", 0.0) > 0.4:
+        elif file.signals.get("similar_commits", 0.0) > 0.6:
             ranked["why"].append("changed by similar commits")
         elif not present:
             ranked["why"].append("inside a longer word" if stand_ins else "close in meaning")
@@ -122,9 +123,12 @@ def _best_lines(question: Question, file: Scored, stand_ins: Sequence[tuple[floa
     return chosen or ([file.closest_line] if file.closest_line else [])
 
 
-def _defines(file: Scored, symbols: Sequence[Symbol], declared_at: Sequence[int]) -> list[str]:
+def _defines(question: Question, file: Scored, symbols: Sequence[Symbol], declared_at: Sequence[int]) -> list[str]:
     sizes = file.profile.name_sizes
-    fits = {place: share * min(1.0, count / sizes[place]) for place, (share, count) in file.symbol_fits.items()}
+    fits = {
+        place: share * min(1.0, count / sizes[place])
+        for place, (share, count) in symbol_fits(question, file.profile).items()
+    }
     if declared_at:
         fits = {place: fit for place, fit in fits.items() if symbols[place].line in declared_at}
     floor = max(0.0 if declared_at else 0.15, 0.7 * max(fits.values(), default=0.0))

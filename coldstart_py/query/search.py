@@ -13,6 +13,7 @@ from coldstart_py.query.pasted.messages import Messages
 from coldstart_py.query.ranking import terms
 from coldstart_py.query.ranking.fusion import Fusion, Scored
 from coldstart_py.query.ranking.meaning import Meaning
+from coldstart_py.query.ranking.naming import symbol_fits
 from coldstart_py.query.ranking.terms import Question
 from coldstart_py.query.ranking.weights import SEMANTIC, WEIGHTS
 from coldstart_py.query.reader import Reader
@@ -34,12 +35,21 @@ class Search(NamedTuple):
 
 
 def search(reader: Reader, options: FindOptions, allowed: Collection[int]) -> Search:
+    question, pools = pools_for(reader, options, allowed)
+    weights = SEMANTIC if options.mode == "semantic" else WEIGHTS
+    return Search(question, _relevant(pools, options, question, weights), weights)
+
+
+def pools_for(
+    reader: Reader, options: FindOptions, allowed: Collection[int]
+) -> tuple[Question, Iterator[list[Scored]]]:
+    """Every candidate with its signals, relevant or not."""
     mode, query = options.mode, options.query
     meaning = Meaning.of(reader, query) if mode in ("auto", "hybrid", "semantic") else None
     question = terms.parse(reader, query)
     if mode == "semantic":
-        pools = Fusion(reader.index, question, meaning, [], options.tests).pools(allowed, SEMANTIC, by_words=False)
-        return Search(question, _relevant(pools, options, question, SEMANTIC), SEMANTIC)
+        fusion = Fusion(reader.index, question, meaning, [], options.tests)
+        return question, fusion.pools(allowed, SEMANTIC, by_words=False)
 
     leads = frames.leads(reader, query, allowed) if mode != "symbol" else []
     parts = names.segments(query) if not leads else []
@@ -54,8 +64,7 @@ def search(reader: Reader, options: FindOptions, allowed: Collection[int]) -> Se
     terms.add_longer_words(reader.index, question.terms)
     if meaning:
         meaning.add_related_words(question)
-    pools = Fusion(reader.index, question, meaning, leads, options.tests).pools(allowed, WEIGHTS)
-    return Search(question, _relevant(pools, options, question, WEIGHTS), WEIGHTS)
+    return question, Fusion(reader.index, question, meaning, leads, options.tests).pools(allowed, WEIGHTS)
 
 
 def _is_unknown(question: Question) -> bool:
@@ -96,7 +105,8 @@ def _scan_for_unknown_terms(reader: Reader, question: Question, allowed: Collect
     for file_id, text in texts:
         for term, find in zip(unknown, finders, strict=True):
             if lines := find(text):
-                term.found[file_id] = lines
+                known = len(reader.index.profile(file_id).line_kinds)
+                term.found[file_id] = [line for line in lines if line < known]
     terms.weigh(reader.index, question.terms)
 
 
@@ -108,35 +118,41 @@ def _relevant(
     for pool in islice(pools, _POOLS):
         if options.kind or options.mode == "symbol":
             pool = [each for each in pool if _declares(each, options.kind, question)]
-        elif best is None and not any(_answers(each, options.mode) for each in pool):
+        elif best is None and not any(_answers(each, options.mode, question) for each in pool):
             return
         for each in pool:
             best = each.score(weights) if best is None else best
             behind = best - each.score(weights)
-            if _is_worth_listing(each, options.mode, behind):
+            if _is_worth_listing(each, options.mode, question, behind):
                 yield each
 
 
 def _evidence(file: Scored) -> float:
-    return sum(file.signals[signal] for signal in ("coverage", "longer_words", "related_words"))
+    """Roughly the share of the query that the file answers to, in its text or in its commits."""
+    signals = file.signals
+    in_text = signals["coverage"] + signals["longer_words"] + signals["related_words"] ** 2
+    return max(in_text, signals.get("subjects", 0.0))
 
 
 def _closeness(file: Scored) -> float:
-    return max(file.signals.get("meaning", 0.0), file.signals.get("symbol_meaning", 0.0))
+    return max(file.signals.get("meaning", 0.0), file.signals.get("closest_meaning", 0.0))
 
 
-def _answers(file: Scored, mode: str) -> bool:
+def _answers(file: Scored, mode: str, question: Question) -> bool:
     if mode == "semantic":
-        return _closeness(file) > _CLOSE / 2
-    return bool(file.leads) or _evidence(file) > _COVERED or _closeness(file) > _CLOSE
+        return _closeness(file) > _CLOSE * 2 / 3
+    # Unknown words weigh little, so one word of four can have most of the weight and still be chance.
+    known = sum(bool(term.files or term.related or term.longer) for term in question.terms)
+    in_words = _evidence(file) > _COVERED and (3 * known > len(question.terms) or file.signals.get("subjects", 0) > 0.4)
+    return bool(file.leads) or in_words or _closeness(file) > _CLOSE
 
 
-def _is_worth_listing(file: Scored, mode: str, behind: float) -> bool:
+def _is_worth_listing(file: Scored, mode: str, question: Question, behind: float) -> bool:
     if file.leads or mode == "semantic":
-        return _answers(file, mode)
+        return _answers(file, mode, question)
     if behind > _FAR_BEHIND:
-        return file.signals["coverage"] > 0.99
-    return _evidence(file) > 0 or _closeness(file) > _CLOSE
+        return file.signals["coverage"] > 0.99 or file.signals["longer_words"] > 0.3
+    return _evidence(file) > 0.05 or _closeness(file) > _CLOSE
 
 
 def _declares(file: Scored, kind: str | None, question: Question) -> bool:
@@ -144,7 +160,9 @@ def _declares(file: Scored, kind: str | None, question: Question) -> bool:
     needed = 0.99 if names.segments(question.text) and "." not in question.text else 0.0
     lines: Sequence[int] = [line for lead in file.leads if lead.signal == "declaration" for line in lead.lines]
     kinds = file.profile.symbol_kinds
-    fitting = [place for place, (share, _) in file.symbol_fits.items() if share > (0.0 if lines else needed)]
+    fitting = [
+        place for place, (share, _) in symbol_fits(question, file.profile).items() if share > (0.0 if lines else needed)
+    ]
     return any(kind in (None, KINDS[kinds[place]]) for place in fitting) or (bool(lines) and kind is None)
 
 

@@ -1,7 +1,10 @@
 """The files that tend to be edited with a file."""
 
-import posixpath
+import math
+import re
+from bisect import bisect_left
 from collections.abc import Collection
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from coldstart_py.store.format import File
@@ -13,32 +16,54 @@ if TYPE_CHECKING:
 _COMMITS = 400
 _HALF_LIFE = 1000
 _SWEEPING = 40
+_RECENT = 300
 _WEIGHED = 30
 _LISTED = 10
+# What speaks for a partner, in log odds of its being in the file's next commit.
+_WEIGHTS = {
+    "shared": 0.8,  # the log of the shared commits, faded by age and divided among each one's files
+    "times": 0.35,
+    "churn": -0.2,  # a file that changes with everything
+    "active": 0.35,
+    "linked": 0.35,
+    "same_folder": 0.3,
+    "alike_name": 1.1,
+    "same_language": 1.5,
+}
 
 
 def edited_together(index: Index, file: File, linked: Collection[str] = ()) -> list["Partner"]:
     """Best first. `linked` are the files that this one imports or is imported by."""
     ages = index.changes_of(file.path)[:_COMMITS]
-    weights: dict[str, float] = {}
-    counts: dict[str, int] = {}
+    shared: dict[str, float] = {}
+    times: dict[str, int] = {}
     for age, change in zip(ages, index.changes(ages), strict=True):
         if 1 < change.size <= _SWEEPING:
-            weight = 0.5 ** (age / _HALF_LIFE) / (change.size - 1) ** 0.5
+            weight = 0.5 ** (age / _HALF_LIFE) / math.sqrt(change.size - 1)
             for path in change.paths:
-                weights[path] = weights.get(path, 0.0) + weight
-                counts[path] = counts.get(path, 0) + 1
-    weights.pop(file.path, None)
+                shared[path] = shared.get(path, 0.0) + weight
+                times[path] = times.get(path, 0) + 1
+    shared.pop(file.path, None)
+    present = (index.file(path) for path in sorted(shared, key=lambda path: (-shared[path], path)))
     scores: dict[str, float] = {}
-    for path in sorted(weights, key=lambda path: (-weights[path], path)):
-        if (other := index.file(path)) and not other.skipped:
-            scores[path] = weights[path] * _kinship(file, other, linked) / len(index.changes_of(path)) ** 0.2
-            if len(scores) == _WEIGHED:
-                break
+    own_words = _name_words(file.path)
+    for other in islice((each for each in present if each and not each.skipped), _WEIGHED):
+        theirs, their_words = index.changes_of(other.path), _name_words(other.path)
+        signals = {
+            "shared": math.log(shared[other.path] + 0.01),
+            "times": math.log(times[other.path]),
+            "churn": math.log(len(theirs)),
+            "active": math.log1p(bisect_left(theirs, _RECENT)),
+            "linked": other.path in linked,
+            "same_folder": other.path.rpartition("/")[0] == file.path.rpartition("/")[0],
+            "alike_name": len(own_words & their_words) / max(1, len(own_words | their_words)),
+            "same_language": other.language == file.language,
+        }
+        scores[other.path] = sum(_WEIGHTS[signal] * value for signal, value in signals.items())
     best = sorted(scores, key=lambda path: (-scores[path], path))[:_LISTED]
-    return [{"path": path, "together": counts[path], "of": len(ages)} for path in best]
+    return [{"path": path, "together": times[path], "of": len(ages)} for path in best]
 
 
-def _kinship(file: File, other: File, linked: Collection[str]) -> float:
-    same_folder = posixpath.dirname(file.path) == posixpath.dirname(other.path)
-    return (1.3 if other.path in linked else 1.0) * (1.2 if same_folder else 1.0)
+def _name_words(path: str) -> set[str]:
+    name = path.rpartition("/")[2].partition(".")[0]
+    return {word.lower() for word in re.findall("[A-Z]?[a-z]+", name)} - {"test", "tests", "spec"}

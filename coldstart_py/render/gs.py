@@ -31,6 +31,7 @@ def gs_text(result: GsResult, style: Style, view: str, whole: bool) -> str:
         # The edges get what the symbols leave, and at least two fifths.
         edge_room = room if view != "full" else max(room * 2 // 5, room - size(_symbols(result, symbols, view, room)))
         edges, was_cut = _edges(result, style, view, None if whole else edge_room)
+        symbols.was_cut = False
         body = _symbols(result, symbols, view, None if whole else room - size(edges)) + edges
     return "\n".join(head + body + tail + [style.notice(_CUT)] * (was_cut or symbols.was_cut)) + "\n"
 
@@ -42,10 +43,9 @@ def _symbols(result: GsResult, text: SymbolText, view: str, room: int | None) ->
     if view == "callers":
         symbols = [symbol for symbol in symbols if symbol["nResolved"] or symbol["nPossible"]]
     if not symbols:
-        return ["No callers found" if view == "callers" else "No symbols"]
-    has_calls = any(symbol["nResolved"] or symbol["nPossible"] for symbol in symbols)
-    title = "Symbols" + " (← callers)" * has_calls
-    return [text.title(title), *text.outline(symbols, view != "symbols", room)]
+        return {"callers": ["No callers found"], "symbols": ["No symbols"]}.get(view, [])
+    lines = text.outline(symbols, view != "symbols", room)
+    return [text.title(lines), *lines]
 
 
 def _edges(result: GsResult, style: Style, view: str, room: int | None) -> tuple[list[str], bool]:
@@ -53,7 +53,9 @@ def _edges(result: GsResult, style: Style, view: str, room: int | None) -> tuple
     if view in ("full", "imports"):
         groups |= _by_kind("Imports", result["imports"])
     if view in ("full", "importers"):
-        groups |= _by_kind("Importers", [edge for edge in result["importers"] if not edge["test"]])
+        # A controller's views lead back to it, and are listed once.
+        views = {edge["path"] for edge in result["imports"] if edge["via"] == "view" and view == "full"}
+        groups |= _by_kind("Importers", [e for e in result["importers"] if not e["test"] and e["path"] not in views])
         if tests := [edge["path"] for edge in result["importers"] if edge["test"]]:
             groups["Importers in tests"] = tests
     external = _external(result["externalImports"], style, room) if view in ("full", "imports") else []
@@ -99,6 +101,6 @@ def _together(result: GsResult, style: Style, whole: bool) -> list[str]:
     if not partners:
         return []
     title = style.bold("Edited together") + style.dim(
-        f" (a habit, not a dependency; of {count(partners[0]['of'], 'commit')})"
+        f" (a habit, not a dependency; likeliest first; of {count(partners[0]['of'], 'commit')})"
     )
     return [title, *(f"  {style.path(partner['path'])} {partner['together']}" for partner in partners)]

@@ -32,7 +32,14 @@ def code(text: str) -> str:
 def size(lines: list[str]) -> int:
     """The bytes that lines take in a pipe."""
     text = "\n".join(lines)
-    return len((re.sub(r"\x1b\[\d+m|\x1b]8;;[^\x1b]*\x1b\\", "", text) if "\x1b" in text else text).encode()) + 1
+    return (
+        len(
+            (re.sub(r"\x1b\[\d+m|\x1b]8;;[^\x1b]*\x1b\\", "", text) if "\x1b" in text else text).encode(
+                errors="backslashreplace"
+            )
+        )
+        + 1
+    )
 
 
 def count(number: int, noun: str) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,6 +15,8 @@ _CALLABLE = ("function", "method", "macro")
 _HOLDERS = ("class", "interface", "enum", "type", "module")
 _SOURCE_BYTES = 12_000
 _NO_CALLERS = "No callers found (reflection, callbacks and code outside the root aren't seen)"
+_LONG_FOLDER = 24
+_WRAP = 160
 ALL = 1 << 30
 
 
@@ -28,10 +31,23 @@ _DETAILS = (Detail(12, 200), Detail(5, 160), Detail(3, 120), Detail(2, 100), Det
 class SymbolText:
     def __init__(self, path: str, style: Style) -> None:
         self._path, self._style = path, style
+        folder = path.rpartition("/")[0]
+        self._folder = folder if len(folder) > _LONG_FOLDER else None
         self.was_cut = False
 
-    def title(self, text: str) -> str:
-        return self._style.bold(text)
+    def title(self, lines: list[str]) -> str:
+        """The heading of an outline, which explains the marks that are in it."""
+        marks = {"←": "← callers", "./": "./ is this file's folder" if self._folder else ""}
+        legend = "; ".join(
+            meaning for mark, meaning in marks.items() if meaning and any(mark in line for line in lines)
+        )
+        return self._style.bold("Symbols") + (self._style.dim(f" ({legend})") if legend else "")
+
+    def _file(self, path: str) -> str:
+        if path == self._path:
+            return "here"
+        folder, _, name = path.rpartition("/")
+        return self._style.path(path, shown="./" + name if folder == self._folder else path)
 
     def outline(self, symbols: Sequence[SymbolRecord], with_callers: bool, room: int | None) -> list[str]:
         if room is None:
@@ -45,17 +61,20 @@ class SymbolText:
 
     def _listing(self, symbols: Sequence[SymbolRecord], detail: Detail) -> list[str]:
         lines: list[str] = []
-        holders: list[SymbolRecord] = []
+        holders: list[tuple[str, int]] = []  # the types that we are inside of, and their last lines
         for symbol in symbols:
-            while holders and (holders[-1]["endLine"] < symbol["line"] or holders[-1]["name"] != symbol["owner"]):
+            owner = symbol["owner"]
+            while holders and (holders[-1][1] < symbol["line"] or holders[-1][0] != owner):
                 holders.pop()
+            if owner and not holders:  # a Go method, a Rust `impl`, or a member whose type is not listed
+                lines.append(f"  {self._style.dim('in')} {safe(owner[:120])}")
+                holders.append((owner, ALL))
             indent = "  " * (1 + min(len(holders), 4))
-            lines.append(
-                indent + self._declaration(symbol, bool(holders), detail.signature) + self._called(symbol, detail)
-            )
+            lines.append(indent + self._declaration(symbol, True, detail.signature) + self._called(symbol, detail))
             if symbol["kind"] in _HOLDERS:
-                holders.append(symbol)
-                lines += self._family(symbol, indent + "  ", max(detail.callers, 2))
+                holders.append((symbol["name"], symbol["endLine"]))
+                said = symbol["signature"][: detail.signature]
+                lines += self._family(symbol, indent + "  ", max(detail.callers, 2), said)
         return lines
 
     def _declaration(self, symbol: SymbolRecord, nested: bool, width: int) -> str:
@@ -89,16 +108,15 @@ class SymbolText:
         for caller in callers:
             if (caller["path"] in lines or len(lines) < files) and len(lines.get(caller["path"], ())) <= files:
                 lines.setdefault(caller["path"], []).append(caller["line"])
-        places = [
-            ("line " if path == self._path else self._style.path(path) + ":") + ",".join(map(str, numbers))
-            for path, numbers in lines.items()
-        ]
+        places = [f"{self._file(path)}:{','.join(map(str, numbers))}" for path, numbers in lines.items()]
         return ", ".join(places), sum(map(len, lines.values()))
 
-    def _family(self, symbol: SymbolRecord, indent: str, most: int) -> list[str]:
+    def _family(self, symbol: SymbolRecord, indent: str, most: int, said: str = "") -> list[str]:
+        """A base from outside the root is left out where the signature has `said` its name."""
+        bases = [base for base in symbol.get("extends", []) if base["path"] or base["name"] not in said]
         verb = "implemented by" if symbol["kind"] == "interface" else "extended by"
         relations = (
-            ("extends", symbol.get("extends", []), max(most, 6)),
+            ("extends", bases, max(most, 3)),
             ("overridden by" if symbol["kind"] in _CALLABLE else verb, symbol.get("implementedBy", []), most),
         )
         lines = []
@@ -113,43 +131,33 @@ class SymbolText:
 
     def _relative(self, relative: Relative) -> str:
         name, path = safe(relative["name"][:120]), relative["path"]
-        if path is None:
-            return name
-        where = f"line {relative['line']}" if path == self._path else self._style.path(path, relative["line"])
-        return f"{name} ({where})"
+        return name if path is None else f"{name} ({self._file(path)}:{relative['line']})"
 
     def _names(self, symbols: Sequence[SymbolRecord], room: int) -> list[str]:
         """Names and lines only. Where even those don't fit: types first, then what is called most."""
 
         def entry(symbol: SymbolRecord) -> str:
-            return f"{safe(symbol['name'][:80])}:{symbol['line']}" + f" ←{symbol['nResolved']}" * bool(
-                symbol["nResolved"]
-            )
+            calls = f" ←{symbol['nResolved']}" if symbol["nResolved"] else ""
+            return f"{safe(symbol['name'][:80])}:{symbol['line']}{calls}"
 
         def weight(symbol: SymbolRecord) -> tuple[bool, bool, int, bool]:
             return symbol["kind"] not in _HOLDERS, not symbol["exported"], -symbol["nResolved"], bool(symbol["owner"])
 
-        kept: list[SymbolRecord] = []
-        owners: set[str | None] = set()
         main = next((symbol for symbol in symbols if "extends" in symbol or "implementedBy" in symbol), None)
-        family = [f"  {safe(main['name'])}{line}" for line in self._family(main, " ", 2)] if main else []
-        room -= size(family)
+        family = [f"  {safe(main['name'][:80])}{line}" for line in self._family(main, " ", 2)] if main else []
+        room = (room - size(family)) * _WRAP // (_WRAP + 6) - 40
+        kept: list[SymbolRecord] = []
+        headings: set[str] = set()
         for symbol in sorted(symbols, key=weight):
-            room -= (
-                size([entry(symbol)])
-                + 1
-                + (0 if symbol["owner"] in owners else size([safe(symbol["owner"] or "")]) + 4)
-            )
-            if room < 40:
+            heading = _heading(symbol)
+            if (room := room - size([entry(symbol)]) - 1 - (0 if heading in headings else size([heading]) + 4)) < 0:
                 break
             kept.append(symbol)
-            owners.add(symbol["owner"])
-        groups: dict[str | None, list[str]] = {}
+            headings.add(heading)
+        groups: dict[str, list[str]] = {}
         for symbol in sorted(kept, key=lambda symbol: symbol["line"]):
-            groups.setdefault(symbol["owner"], []).append(entry(symbol))
-        lines = [
-            f"  {self._style.bold(owner) + ': ' if owner else ''}{', '.join(names)}" for owner, names in groups.items()
-        ]
+            groups.setdefault(_heading(symbol), []).append(entry(symbol))
+        lines = [line for heading, entries in groups.items() for line in _wrapped(self._style.bold(heading), entries)]
         return family + lines + [f"  +{len(symbols) - len(kept)} more"] * (len(kept) < len(symbols))
 
     def in_full(self, symbols: Sequence[SymbolRecord], room: int | None) -> list[str]:
@@ -191,3 +199,18 @@ class SymbolText:
     def _more(self, left: int, indent: str) -> list[str]:
         self.was_cut |= left > 0
         return [f"{indent}+{left} more"] if left > 0 else []
+
+
+def _heading(symbol: SymbolRecord) -> str:
+    """The owner, and what made the symbol where that is its whole signature, as `(has_many)` is."""
+    tag = symbol["signature"] if symbol["kind"] == "property" and re.fullmatch(r"\(\w+\)", symbol["signature"]) else ""
+    return safe(f"{(symbol['owner'] or '')[:80]} {tag}".strip())
+
+
+def _wrapped(heading: str, entries: list[str]) -> list[str]:
+    lines = [f"  {heading}:" if heading else " "]
+    for entry in entries:
+        if len(lines[-1]) > _WRAP:
+            lines.append("   ")
+        lines[-1] += f" {entry},"
+    return [*lines[:-1], lines[-1].removesuffix(",")]

@@ -74,11 +74,11 @@ def _files_ending(reader: Reader, path: str, exact: bool) -> list[File]:
         ours = file.path.lower().split("/")
         shared = next((n for n, (a, b) in enumerate(zip(ours[::-1], theirs[::-1], strict=False)) if a != b), None)
         if shared is None:
-            shared, fits = min(len(ours), len(theirs)), len(ours) > 1 or not is_library
+            shared, fits = min(len(ours), len(theirs)), not is_library or (len(ours) > 1 and "node_modules" not in path)
         elif exact:  # a package need not be mirrored by folders, but another package's namesake is not ours
             fits = shared > 1 and shared >= len(theirs) - 2
         else:
-            fits = shared > (2 if "node_modules" in path else 1) or not is_library
+            fits = not is_library or (shared > 1 and "node_modules" not in path)
         if fits and not file.skipped and shared >= longest:
             best, longest = [*best, file] if shared == longest else [file], shared
     return best

@@ -1,41 +1,64 @@
-"""The first stage: from the postings and the files' vectors, the few dozen files worth a close look."""
+"""The first stage: from the postings alone, the few dozen files worth a close look."""
 
-from collections.abc import Iterable, Sequence
-from heapq import nlargest
+from collections.abc import Collection, Iterable, Sequence
+from heapq import heappush, heappushpop
+from itertools import compress
 
-from coldstart_py.query.ranking.terms import Question
+from coldstart_py.query.ranking.terms import Question, file_count
 from coldstart_py.store.index import Catalog, Postings
+from coldstart_py.workspace.roles import TEST
 
-_LOWERED = 0.6  # the factor for a file whose role ranks below source
+_LOWERED = 0.5  # the factor for a file whose role ranks below source
 
 
-def by_words(question: Question, size: int) -> list[float]:
-    """A rough score for each file id; zero for a file with none of the words."""
-    scores = [0.0] * size
+class Rough:
+    """A rough score for each file that has any of the question's words."""
 
-    def add(postings: Sequence[Postings], factor: float) -> None:
+    def __init__(self, question: Question, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self._scores = scores = [0.0] * len(catalog.paths)
+        for term in question.terms:
+            self._add(term.postings, term.share)
+            for file_id in term.found:
+                scores[file_id] += 150 * term.share
+            for variant in term.longer + term.related:
+                if file_count(variant.postings) < 200:
+                    self._add(variant.postings, 0.15 * variant.closeness * term.share)
+        for term in question.identifiers:
+            self._add(term.postings, 0.4 * term.share)
+        for name in question.names:
+            for file_id, strength in name.declarers.items():
+                scores[file_id] += 30 * name.share * strength / len(name.declarers) ** 0.5
+        self._ranked = sorted(compress(range(len(scores)), scores), key=scores.__getitem__, reverse=True)
+
+    def _add(self, postings: Sequence[Postings], factor: float) -> None:
+        scores = self._scores
         for first_id, places, weights in postings:
             for place, weight in zip(places, weights, strict=True):
                 scores[first_id + place] += factor * weight
 
-    for term in question.terms:
-        add(term.postings, term.share)
-        for file_id in term.found:
-            scores[file_id] += 150 * term.share
-        for variant in term.longer + term.related:
-            if sum(len(block.places) for block in variant.postings) < 200:
-                add(variant.postings, 0.15 * variant.closeness * term.share)
-    for term in question.identifiers:
-        add(term.postings, 0.4 * term.share)
-    for name in question.names:
-        for file_id, strength in name.declarers.items():
-            scores[file_id] += 30 * name.share * strength / len(name.declarers) ** 0.5
-    return scores
+    def share(self, file_id: int) -> float:
+        """Of the best score."""
+        return self._scores[file_id] / self._scores[self._ranked[0]] if self._ranked else 0.0
 
+    def best(self, among: Collection[int], count: int, lowered: bytes) -> list[int]:
+        """`lowered` is not zero for the files of a role that ranks below source."""
+        return self._first(filter(among.__contains__, self._ranked), count, lowered)
 
-def best(scores: Sequence[float], ids: Iterable[int], count: int, catalog: Catalog, lowered: bytes) -> list[int]:
-    """`lowered` is not zero for the files of a role that ranks below source. Ties go by path, never by id."""
-    weighed = {i: score * _LOWERED if lowered[i] else score for i in ids if (score := scores[i])}
-    floor = min(nlargest(count, weighed.values()), default=0.0)
-    top = [file_id for file_id, score in weighed.items() if score >= floor]
-    return sorted(top, key=lambda file_id: (-weighed[file_id], catalog.paths[file_id]))[:count]
+    def best_tests(self, count: int) -> list[int]:
+        flags = self._catalog.flags
+        tests = (file_id for file_id in self._ranked if flags[file_id] == TEST) if TEST in flags else ()
+        return self._first(tests, count, bytes(len(flags)))
+
+    def _first(self, ranked: Iterable[int], count: int, lowered: bytes) -> list[int]:
+        """Ties go by path, never by id, which differs between a patched index and a fresh one."""
+        weighed: dict[int, float] = {}
+        top: list[float] = []
+        for file_id in ranked:
+            score = self._scores[file_id]
+            if len(top) == count and score < top[0]:
+                break
+            weighed[file_id] = score * _LOWERED if lowered[file_id] else score
+            (heappushpop if len(top) == count else heappush)(top, weighed[file_id])
+        kept = [file_id for file_id, score in weighed.items() if score >= top[0]]
+        return sorted(kept, key=lambda file_id: (-weighed[file_id], self._catalog.paths[file_id]))[:count]

@@ -16,7 +16,7 @@ from coldstart_py.store.index import Index
 from coldstart_py.store.profile import Profile
 from coldstart_py.workspace import roles
 
-POOL = 40  # files by words that get a close look at a time
+POOL = 50  # files by words that get a close look at a time
 _BY_MEANING = 8
 _BY_HISTORY = 8
 _LEADERS = 5
@@ -38,7 +38,6 @@ class Scored(NamedTuple):
     profile: Profile
     lines: list[list[int]]  # of each term
     in_path: list[bool]  # for each term
-    symbol_fits: dict[int, tuple[float, int]]
     closest_line: int  # of the passage that is closest in meaning; 0 for none
     leads: list[Lead]
 
@@ -65,20 +64,29 @@ class Fusion:
         self, allowed: Collection[int], weights: Mapping[str, float], by_words: bool = True
     ) -> Iterator[list[Scored]]:
         """Each pool in its order. A later one is looked at only for later pages, so pages never overlap."""
-        catalog, left = self._catalog, allowed
-        rough = candidates.by_words(self._question, len(catalog.paths)) if by_words else []
-        first = True
+        catalog, left, first = self._catalog, allowed, True
+        rough = candidates.Rough(self._question, catalog) if by_words else None
         while True:
-            ids = candidates.best(rough, left, POOL, catalog, self._lowered) if rough else []
+            ids = rough.best(left, POOL, self._lowered) if rough else []
             if self._meaning and (first or not by_words):
-                count = _BY_MEANING if by_words else POOL
-                ids += self._closest(self._meaning, left, count)
-            if first:
-                ids += [each for each in (*self._leads, *self._by_history(rough)) if each in allowed]
+                ids += self._closest(self._meaning, left, _BY_MEANING if by_words else POOL)
+            if first and by_words:
+                ids += [each for each in (*self._leads, *self._by_history()) if each in allowed]
             if not ids:
                 return
-            yield self._ordered(self._look_closely(list(dict.fromkeys(ids))), weights)
+            pool = self._look_closely(list(dict.fromkeys(ids)))
+            if rough:
+                self._add_first_stage(pool, rough)
+            yield self._ordered(pool, weights)
             left, first = set(left).difference(ids), False
+
+    def _add_first_stage(self, pool: list[Scored], rough: candidates.Rough) -> None:
+        """Tests spell out behaviour in words, so those that fit the query point at the files edited with them."""
+        tests = [(self._catalog.paths[i], rough.share(i) ** 2) for i in rough.best_tests(_LEADERS)]
+        for each in pool:
+            each.signals["postings"] = rough.share(each.id)
+            pointing = (share * self._past.follows(path, each.path) for path, share in tests if path != each.path)
+            each.signals["edited_with_tests"] = math.sqrt(sum(pointing))
 
     def _closest(self, meaning: Meaning, ids: Collection[int], count: int) -> list[int]:
         agreements, lowered = meaning.agreements, self._lowered
@@ -88,9 +96,9 @@ class Fusion:
         paths = self._catalog.paths
         return sorted(close, key=lambda i: (0.1 * lowered[i] - meaning.of_file(i), paths[i]))[:count]
 
-    def _by_history(self, rough: Sequence[float]) -> list[int]:
+    def _by_history(self) -> list[int]:
         closest, found = self._past.closest, []
-        for path in sorted(closest, key=lambda path: (-closest[path], path))[: 5 * _BY_HISTORY] if rough else ():
+        for path in sorted(closest, key=lambda path: (-closest[path], path))[: 5 * _BY_HISTORY]:
             if (file := self._index.file(path)) and not file.skipped and not self._lowered[file.id]:
                 found.append(file.id)
         return found[:_BY_HISTORY]
@@ -101,15 +109,15 @@ class Fusion:
         for file_id in ids:
             path, profile = self._catalog.paths[file_id], self._index.profile(file_id)
             signals, in_path = self._naming.of_path(path)
-            lines, fits = text.term_lines(self._question, file_id, profile), self._naming.symbol_fits(profile)
+            lines = text.term_lines(self._question, file_id, profile)
             signals |= text.signals(self._question, profile, lines, in_path)
-            signals |= self._naming.of_symbols(file_id, profile, fits)
+            signals |= self._naming.of_symbols(file_id, profile)
             signals |= self._past.signals(path)
-            signals["dependents"] = math.log1p(self._index.dependent_count(file_id)) / 5
+            signals["dependents"] = math.sqrt(math.log1p(self._index.dependent_count(file_id)) / 5)
             closest_line = 0
             if self._meaning and (cosines := passages.get(file_id)):
                 signals["meaning"] = self._meaning.of_file(file_id)
-                signals["symbol_meaning"], closest_line = cosines[0]
+                signals["closest_meaning"], closest_line = cosines[0]
                 signals["symbols_meaning"] = sum(cosine for cosine, _ in cosines[:3]) / 3
             if (role := self._catalog.role(file_id)) in self._asked:
                 signals["asked_for"] = 1.0
@@ -117,20 +125,28 @@ class Fusion:
                 signals[roles.NAMES[role]] = 1.0
             for lead in (leads := self._leads.get(file_id, [])):
                 signals[lead.signal] = max(signals.get(lead.signal, 0.0), lead.strength)
-            scored.append(Scored(file_id, path, signals, profile, lines, in_path, fits, closest_line, leads))
+            scored.append(Scored(file_id, path, signals, profile, lines, in_path, closest_line, leads))
         return scored
 
     def _ordered(self, pool: list[Scored], weights: Mapping[str, float]) -> list[Scored]:
-        """A file that the leading files use, or that uses them, is likelier to matter too."""
+        """A file that is tied to the leading files, by code or by habit, is likelier to matter too."""
         scores = {each.id: each.score(weights) for each in pool}
         leaders = sorted(pool, key=lambda each: (-scores[each.id], each.path))[:_LEADERS]
         total = sum(odds := [math.exp(scores[each.id] - scores[leaders[0].id]) for each in leaders])
-        by_id = {each.id: each.signals for each in pool}
-        for leader, chance in zip(leaders, odds, strict=True):
-            for signal, ids in (
-                ("used_by_leader", self._index.dependencies(leader.id)),
-                ("uses_leader", self._index.dependents(leader.id)),
-            ):
-                for file_id in by_id.keys() & ids:
-                    by_id[file_id][signal] = by_id[file_id].get(signal, 0.0) + chance / total / math.log2(2 + len(ids))
+        ties = [
+            (
+                leader.path,
+                chance / total,
+                set(self._index.dependencies(leader.id)),
+                set(self._index.dependents(leader.id)),
+            )
+            for leader, chance in zip(leaders, odds, strict=True)
+        ]
+        for each in pool:
+            used = using = habit = 0.0
+            for path, chance, dependencies, dependents in ties:
+                used += chance * (each.id in dependencies) / math.log2(2 + len(dependencies))
+                using += chance * (each.id in dependents) / math.log2(2 + len(dependents))
+                habit += chance * self._past.follows(each.path, path) * (path != each.path)
+            each.signals.update(used_by_leaders=used**0.5, uses_leaders=using**0.5, edited_with_leaders=habit**0.5)
         return sorted(pool, key=lambda each: (-round(each.score(weights), 6), each.path))

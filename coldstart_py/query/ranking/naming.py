@@ -4,12 +4,9 @@ import math
 from functools import cache
 
 from coldstart_py import words
-from coldstart_py.languages.facts import KINDS
 from coldstart_py.query.ranking.terms import Question, Term
 from coldstart_py.store.profile import Profile
 
-_TYPES = frozenset(KINDS.index(kind) for kind in ("class", "interface", "enum", "type", "module"))
-_MINOR = frozenset(KINDS.index(kind) for kind in ("variable", "property", "key", "heading"))
 # Such a file is known by its folder's name.
 _NAMELESS = frozenset({"index", "__init__", "mod", "init"})
 _MOST_SYMBOLS = 200
@@ -51,53 +48,30 @@ class Naming:
                 for place, fit in self._fit(stem):
                     in_parent[place] = in_folders[place] = max(in_folders[place], fit)
         explained /= len(own) or 1
-        name_share = sum(term.share * fit for term, fit in zip(terms, in_name, strict=True))
-        leading = sum(fit / (1 + place) for place, fit in enumerate(in_name))
+        elsewhere = zip(terms, in_folders, in_name, strict=True)
         signals = {
-            "file_name": name_share,
-            "name_explained": explained,
-            "whole_name": math.sqrt(name_share) * explained**3,
-            "name_leads": min(leading, 1.5) * explained,
-            "folders": sum(t.share * f * (1 - n) for t, f, n in zip(terms, in_folders, in_name, strict=True)),
-            "parent": sum(t.share * f for t, f in zip(terms, in_parent, strict=True)),
+            "file_name": min(_leading(in_name), 1.5) * explained,
+            "whole_name": explained,
+            "own_folder": _leading(in_parent),
+            "folders": math.sqrt(sum(term.share * fit * (1 - named) for term, fit, named in elsewhere)),
             "depth": min(len(folders), 8) / 4,
         }
         return signals, [max(fits) == 1 for fits in zip(in_name, in_folders, strict=True)]
 
-    def symbol_fits(self, profile: Profile) -> dict[int, tuple[float, int]]:
-        """For each symbol, by place, with a term in its name: the terms' share, and how many they are."""
-        fits: dict[int, tuple[float, int]] = {}
-        for term in self._question.terms:
-            for place in profile.names.of(term.id)[:_MOST_SYMBOLS]:
-                share, count = fits.get(place, (0.0, 0))
-                fits[place] = share + term.share, count + 1
-        return fits
+    def of_symbols(self, file_id: int, profile: Profile) -> dict[str, float]:
+        declared = sum(
+            name.share * strength / 5 / math.sqrt(len(name.declarers))
+            for name in self._question.names
+            if (strength := name.declarers.get(file_id, 0)) > 1
+        )
+        # Together these two favour a file that declares something over one that declares nothing, or everything.
+        count = math.log1p(len(profile.symbol_kinds)) / 5
+        return {"declares": min(declared, 1.0), "has_symbols": math.sqrt(count), "many_symbols": count}
 
-    def of_symbols(self, file_id: int, profile: Profile, fits: dict[int, tuple[float, int]]) -> dict[str, float]:
-        best = best_type = 0.0
-        for place, (share, count) in fits.items():
-            kind = profile.symbol_kinds[place]
-            fit = share * min(1.0, count / profile.name_sizes[place]) ** 0.5
-            if kind in _TYPES:
-                best_type = max(best_type, fit)
-            else:
-                best = max(best, fit / 2 if kind in _MINOR else fit)
-        counts = [(term.share, profile.names.count(term.id)) for term in self._question.terms] if fits else []
-        damping = 0.6 + len(profile.symbol_kinds) / 60
-        declared = identifier = 0.0
-        for name in self._question.names:
-            if (strength := name.declarers.get(file_id, 0)) > 1:
-                sureness = strength / 5 / math.sqrt(len(name.declarers))
-                declared += name.share * sureness
-                identifier = max(identifier, sureness * name.is_identifier)
-        return {
-            "symbols": sum(share * count / (count + damping) for share, count in counts),
-            "best_symbol": best,
-            "best_type": best_type,
-            "declares": min(declared, 1.0),
-            "declares_identifier": identifier,
-            "symbol_count": math.log1p(len(profile.symbol_kinds)) / 5,
-        }
+
+def _leading(fits: list[float]) -> float:
+    """A query tends to name its subject first."""
+    return sum(fit / (1 + place) for place, fit in enumerate(fits))
 
 
 def _likeness(term: Term, stem: str) -> float:
@@ -109,3 +83,13 @@ def _likeness(term: Term, stem: str) -> float:
     if len(shorter) >= 4 and shorter in longer:
         return 0.3 + 0.5 * len(shorter) / len(longer)
     return max((0.8 * each.closeness for each in term.related if each.id == words.term_id(stem)), default=0.0)
+
+
+def symbol_fits(question: Question, profile: Profile) -> dict[int, tuple[float, int]]:
+    """For each symbol, by place, with a term in its name: the terms' share, and how many they are."""
+    fits: dict[int, tuple[float, int]] = {}
+    for term in question.terms:
+        for place in profile.names.of(term.id)[:_MOST_SYMBOLS]:
+            share, count = fits.get(place, (0.0, 0))
+            fits[place] = share + term.share, count + 1
+    return fits

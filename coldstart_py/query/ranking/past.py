@@ -1,7 +1,8 @@
 """The history channel: how often a file changes, and what the commits that changed it were about."""
 
 import math
-from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from functools import cache
 from heapq import nlargest
 
 from coldstart_py.query.ranking.terms import Question, rarity
@@ -9,14 +10,14 @@ from coldstart_py.store.index import Index
 
 _SIMILAR = 30
 _COMMON = 1500  # commits; a word in more of them is not worth a pass over them
-_RECENT = 300
 
 
 class Past:
     def __init__(self, index: Index, question: Question) -> None:
         self._index = index
         count = index.meta("changes", 0)
-        self._about: list[tuple[float, set[int]]] = []
+        self._about: list[tuple[float, set[int], float]] = []
+        self._commits = cache(self._look_up)
         likeness: dict[int, float] = {}
         total = 0.0
         for term in question.terms + question.identifiers:
@@ -24,7 +25,7 @@ class Past:
             weight = rarity(len(ages), count + 1) * math.sqrt(term.weight)
             total += weight if ages else weight / 2
             if 0 < len(ages) <= _COMMON:
-                self._about.append((weight, set(ages)))
+                self._about.append((weight, set(ages), 1 + _faded(ages, 1500)))
                 for age in ages:
                     likeness[age] = likeness.get(age, 0.0) + weight
         self._total = total or 1.0
@@ -44,17 +45,32 @@ class Past:
         self._most_votes = max(self._votes.values(), default=0.0) + 0.05
 
     def signals(self, path: str) -> dict[str, float]:
-        ages = self._index.changes_of(path)
+        ages, own = self._commits(path)
         if not ages:
             return {}
-        own = set(ages)
-        counts = [(weight, len(about & own)) for weight, about in self._about]
-        damping = 0.8 + len(ages) / 60
+        damping, subjects, ownership = 0.8 + len(ages) / 60, 0.0, 0.0
+        for weight, about, mass in self._about:
+            if shared := about & own:
+                subjects += weight * len(shared) / (len(shared) + damping)
+                ownership = max(ownership, weight * _faded(shared, 1500) / mass)
         return {
-            "subjects": sum(weight * count / (count + damping) for weight, count in counts) / self._total,
-            "similar_commits": self._votes.get(path, 0.0) / self._most_votes,
-            "closest_commit": math.sqrt(self.closest.get(path, 0.0)),
+            "subjects": subjects / self._total,
+            "owns_subject": math.sqrt(ownership / 12),  # most commits about some word of the query touched this file
+            "similar_commits": math.sqrt(self._votes.get(path, 0.0) / self._most_votes),
             "churn": math.log1p(len(ages)) / 5,
-            "recent_churn": math.log1p(bisect_left(ages, _RECENT)) / 3,
+            "recent_churn": math.log1p(_faded(ages[:200], 500)) / 3,
             "recency": 1 / (1 + ages[0] / 30),
         }
+
+    def _look_up(self, path: str) -> tuple[Sequence[int], set[int]]:
+        ages = self._index.changes_of(path)
+        return ages, set(ages)
+
+    def follows(self, path: str, other: str) -> float:
+        """The share of the file's commits that touched the other one too."""
+        own = self._commits(path)[1]
+        return len(own & self._commits(other)[1]) / (len(own) + 3)
+
+
+def _faded(ages: Iterable[int], half_life: int) -> float:
+    return math.fsum([0.5 ** (age / half_life) for age in ages])

@@ -114,11 +114,15 @@ def parse(reader: Reader, text: str) -> Question:
 
 
 def weigh(index: Index, terms: list[Term]) -> None:
-    """Rare words tell more. Words common in commit subjects (fix, add, support) say what is to be done, not where."""
+    """Rare words tell more, and so do words that some file is all about.
+
+    Words common in commit subjects (fix, add, support) say what is to be done, not where.
+    """
     files, changes = index.meta("files", 0), index.meta("changes", 0)
     for term in terms:
         in_subjects = len(index.changes_about(term.id)) / (changes + 200)
-        term.weight = (0.4 + rarity(max(term.files, 1), files)) / (1 + 25 * in_subjects)
+        peak = max((max(block.weights) for block in term.postings), default=100)
+        term.weight = ((0.4 + rarity(max(term.files, 1), files)) / (1 + 16 * in_subjects)) ** 0.6 * (peak / 300) ** 0.7
         if not term.files or term.word.isdecimal():
             term.weight /= 2
     total = sum(term.weight for term in terms)
@@ -145,7 +149,7 @@ def add_longer_words(index: Index, terms: Sequence[Term]) -> None:
     """`socket` is in `websocket`, and `config` stands for `configuration`, though no splitting shows it."""
     vocabulary = index.vocabulary(WORDS, 3)
     for term in terms[:12]:
-        found = {term.word[:size] for size in range(3, len(term.stem) - 1)} - words.STOP_WORDS
+        found = {term.word[:size] for size in range(4, len(term.stem) - 1)} - words.STOP_WORDS
         found = {start for start in found if f"\n{start}\n" in vocabulary}
         if len(term.stem) >= 4:
             for match in re.finditer(re.escape(term.stem) + ".*", vocabulary):

@@ -1,10 +1,10 @@
-"""The signals of a file's text: how often the terms occur, in what kind of line, and how close together."""
+"""The signals of a file's text: how often the terms occur, and how close together."""
 
 import math
 from collections.abc import Sequence
 
 from coldstart_py.query.ranking.terms import Question, Variant
-from coldstart_py.store.profile import COMMENT, PREAMBLE, Profile
+from coldstart_py.store.profile import PREAMBLE, Profile
 
 _TYPICAL_LENGTH = 1500  # terms
 _MOST_LINES = 400
@@ -18,49 +18,36 @@ def term_lines(question: Question, file_id: int, profile: Profile) -> list[list[
 def signals(question: Question, profile: Profile, lines: list[list[int]], in_path: Sequence[bool]) -> dict[str, float]:
     kinds, length = profile.line_kinds, len(profile.lines)
     damping = 1.5 * (0.4 + 0.6 * length / _TYPICAL_LENGTH)
-    text = comments = coverage = density = longer = related = 0.0
+    text = density = coverage = longer = related = 0.0
     windows: dict[int, float] = {}
-    blocks: dict[int, float] = {}
     best_lines: dict[int, float] = {}
     for term, numbers, named in zip(question.terms, lines, in_path, strict=True):
-        share = term.share
+        share, count = term.share, len(numbers)
         if numbers or named:
             coverage += share
-        else:
+        elif term.longer:
             longer += share * _best_variant(term.longer, profile)
         if term.related:
             related += share * _best_variant(term.related, profile) * (0.3 if numbers else 1.0)
-        if not numbers:
-            continue
-        of_kind = bytes([kinds[number] for number in numbers if number < len(kinds)])
-        commented, count = of_kind.count(COMMENT), len(numbers)
-        if PREAMBLE in of_kind:
-            numbers = [number for number, kind in zip(numbers, of_kind, strict=False) if kind != PREAMBLE]
-            count = len(numbers)
-        text += share * (count - commented) / (count - commented + damping)
-        comments += share * commented / (commented + damping / 2)
-        density += share * math.log1p(count)
-        # Windows of 32 lines, each overlapping the next by half; and the same of 8 lines.
-        counts: dict[int, int] = {}
+        text += term.weight * count / (count + damping)
+        density += share * count / (count + 0.5 + length / 150)
+        halves: dict[int, int] = {}  # a window is 32 lines, and overlaps the next by half
         for number in numbers:
-            best_lines[number] = best_lines.get(number, 0.0) + share
-            counts[number >> 4] = counts.get(number >> 4, 0) + 1
-        for window in {*counts, *(half - 1 for half in counts)}:
-            times = counts.get(window, 0) + counts.get(window + 1, 0)
+            if kinds[number] != PREAMBLE:
+                best_lines[number] = best_lines.get(number, 0.0) + share
+                halves[number >> 4] = halves.get(number >> 4, 0) + 1
+        for window in {*halves, *[half - 1 for half in halves]}:
+            times = halves.get(window, 0) + halves.get(window + 1, 0)
             windows[window] = windows.get(window, 0.0) + share * times / (times + 1.2)
-        halves = {number >> 2 for number in numbers}
-        for block in halves.union([half - 1 for half in halves]):
-            blocks[block] = blocks.get(block, 0.0) + share
     return {
-        "text": text,
-        "comments": comments,
+        # In absolute weight, so that text counts for more in a long query; up to a point.
+        "text": text / max(8.0, sum(term.weight for term in question.terms) / 3),
+        "density": density,
         "coverage": coverage,
-        "frequency": density / 3,
         "window": max(windows.values(), default=0.0),
-        "nearness": max(blocks.values(), default=0.0),
         "line": max(best_lines.values(), default=0.0),
         "longer_words": longer,
-        "related_words": related,
+        "related_words": math.sqrt(related),
         "length": math.log1p(length) / 8,
         **_wholes(question, profile, lines),
     }
@@ -81,4 +68,8 @@ def _wholes(question: Question, profile: Profile, lines: list[list[int]]) -> dic
         count = profile.lines.count(as_one)
         joined += share * count / (count + 1.5)
     used = ((term.share, profile.lines.count(term.id)) for term in question.identifiers)
-    return {"pairs": side_by_side, "joined_pairs": joined, "identifiers": sum(share * n / (n + 1) for share, n in used)}
+    return {
+        "pairs": math.sqrt(side_by_side),
+        "joined_pairs": math.sqrt(joined),
+        "identifiers": math.sqrt(sum(share * count / (count + 1) for share, count in used)),
+    }

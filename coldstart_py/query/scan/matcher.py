@@ -6,7 +6,6 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from coldstart_py.errors import UsageError
 from coldstart_py.query.reader import Place, Reader
 from coldstart_py.store.format import RECODED
-from coldstart_py.workspace import text as files
 
 REGEX_SECONDS = 5.0
 _MOST_LINES = 1000
@@ -62,7 +61,7 @@ def pattern(source: str, flag: str) -> Matcher:
 
 def texts(place: Place, paths: Sequence[str]) -> Iterator[tuple[str, str]]:
     for path in paths:
-        content = files.read(place.root, path, place.settings.max_file_size)
+        content = place.read(path)
         if content and not content.skipped:
             yield path, content.text
 

@@ -53,10 +53,12 @@ def run(call: Call) -> str:
 
 def recent(call: Call) -> str:
     """The MCP resource. Recorded queries would crowd the notes out of it."""
-    from coldstart_py.notes import actions
+    from coldstart_py import note_operations
     from coldstart_py.render.notes import listing_text
 
-    return listing_text(actions.listing(setting.session_of(call), actions.Scope(), _LISTED, queries=False), Style())
+    return listing_text(
+        note_operations.listing(setting.session_of(call), note_operations.Scope(), _LISTED, queries=False), Style()
+    )
 
 
 def _action(call: Call) -> tuple[str, list[str]]:
@@ -80,23 +82,23 @@ def _action(call: Call) -> tuple[str, list[str]]:
 
 
 def _perform(call: Call, session: Session, action: str, rest: list[str]) -> Listing:
-    from coldstart_py.notes import actions
+    from coldstart_py import note_operations
 
     arguments, text = call.arguments, " ".join(rest)
-    scope = actions.Scope(arguments["file"], arguments["thread"])
+    scope = note_operations.Scope(arguments["file"], arguments["thread"])
     if action == "add":
-        return actions.add(session, _stdin(call).decode("utf-8-sig", "replace") if text == "-" else text, scope)
+        return note_operations.add(session, _stdin(call).decode("utf-8-sig", "replace") if text == "-" else text, scope)
     if action == "rm":
-        return actions.remove(session, rest)
+        return note_operations.remove(session, rest)
     if action == "clear":
-        return actions.clear(session, arguments["older_than"], scope)
+        return note_operations.clear(session, arguments["older_than"], scope)
     if action == "import":
         name = "stdin" if text == "-" else text
         thread = scope.thread or os.path.splitext(os.path.basename(name))[0]
         data = _stdin(call) if text == "-" else _conversation(call, session, text)
-        return actions.import_conversation(session, name, data, thread)
+        return note_operations.import_conversation(session, name, data, thread)
     is_whole = arguments["all"] or (arguments["json"] and action == "list")
-    return actions.listing(session, scope, arguments["max"] or (None if is_whole else _LISTED), text)
+    return note_operations.listing(session, scope, arguments["max"] or (None if is_whole else _LISTED), text)
 
 
 def _stdin(call: Call) -> bytes:
