@@ -1,0 +1,132 @@
+import json
+import math
+import os
+import random
+import shutil
+import socket
+import subprocess
+import time
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+from huggingface_hub import snapshot_download
+
+from coldstart_py.embeddings.scan import Probe
+from coldstart_py.embeddings.sums import sign_bits
+
+GARAGE = {
+    "a.py": "class Automobile:\n    def start_motor(self):\n        pass\n",
+    "b.py": "class Invoice:\n    def add_tax(self):\n        pass\n",
+    "c.py": "class Orchard:\n    def pick_apples(self):\n        pass\n",
+}
+MINI = "sentence-transformers/all-MiniLM-L6-v2"
+needs_extra = pytest.mark.skipif(not find_spec("sentence_transformers"), reason="needs the transformers extra")
+
+
+def free_address():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return f"127.0.0.1:{probe.getsockname()[1]}"
+
+
+@pytest.mark.parametrize("dimensions", [384, 100])
+def test_the_scan_of_sign_bits_follows_the_true_cosine(dimensions):
+    chance = random.Random(3)
+    query = [chance.gauss(0, 1) for _ in range(dimensions)]
+    vectors = [[mix * value + chance.gauss(0, 1) for value in query] for mix in (-9, -1, 0, 0.5, 2, 9)]
+    probe = Probe(query)
+    for vector, agreement in zip(vectors, probe.agreements(sign_bits(vectors)), strict=True):
+        exact = (
+            sum(q if v > 0 else -q for q, v in zip(query, vector, strict=True)) / math.hypot(*query) / dimensions**0.5
+        )
+        assert probe.cosine(agreement) == pytest.approx(exact, abs=0.04)
+
+
+@pytest.mark.parametrize("mode", ["auto", "hybrid", "semantic"])
+def test_meaning_finds_a_file_that_shares_no_word(make_project, model, mode):
+    project = make_project(GARAGE)
+    answer = project.find("car engine", "--mode", mode, env=model)
+    assert (answer["ranked"][0]["path"], answer["ranked"][0]["why"][0][:16]) == ("a.py", "close in meaning")
+    assert project.found("car engine", "--mode", "keyword", env=model) == project.found("car engine") == []
+    assert project.found("saxophone lullaby", "--mode", mode, env=model) == []
+
+
+def test_a_saved_file_has_its_vectors_in_the_next_answer(make_project, model):
+    project = make_project(GARAGE)
+    project.out("index", env=model)
+    project.write({"d.py": "def feed_puppy(): pass\n"})
+    answer = project.find("dog food", "--mode", "semantic", env=model)
+    assert (answer["ranked"][0]["path"], answer["notices"]) == ("d.py", [])
+
+
+def test_without_the_model_find_works_and_says_so(make_project, tmp_path):
+    project = make_project(GARAGE)
+    env = {"COLDSTART_EMBEDDINGS": "static", "HF_HUB_OFFLINE": "1", "COLDSTART_MODEL_CACHE": str(tmp_path / "none")}
+    answer = project.find("invoice tax", env=env | {"HF_HOME": str(tmp_path / "hub")})
+    assert answer["ranked"][0]["path"] == "b.py"
+    assert answer["notices"][0].startswith("embeddings are unavailable: can't load the model")
+
+
+def test_the_model_can_come_from_a_folder(make_project, tmp_path):
+    source = Path(snapshot_download("Xenova/all-MiniLM-L6-v2", allow_patterns=["tokenizer.json", "onnx/model.onnx"]))
+    tokenizer = json.loads((source / "tokenizer.json").read_text())
+    # A tenth of the tokens, so that preparing them is quick.
+    tokenizer["model"]["vocab"] = {
+        t: n for t, n in tokenizer["model"]["vocab"].items() if n < 3400 or t == "automobile"
+    }
+    (tmp_path / "tokenizer.json").write_text(json.dumps(tokenizer))
+    (tmp_path / "model.onnx").symlink_to((source / "onnx/model.onnx").resolve())
+    env = {"COLDSTART_EMBEDDINGS": "static", "COLDSTART_MODEL": str(tmp_path), "HF_HUB_OFFLINE": "1"}
+    assert (
+        make_project(GARAGE).found("car engine", env=env | {"COLDSTART_MODEL_CACHE": str(tmp_path / "t")})[0] == "a.py"
+    )
+
+
+@needs_extra
+def test_a_change_to_sentence_transformers_embeds_again_in_the_background(make_project, model):
+    project = make_project(GARAGE)
+    project.out("index", env=model)
+    env = {"COLDSTART_EMBEDDINGS": "sentence-transformers", "COLDSTART_MODEL": MINI}
+    assert project.gs("a.py", env=env)["symbols"]
+    project.out("index", env=env)
+    reranking = env | {"COLDSTART_RERANKER": "cross-encoder/ms-marco-MiniLM-L6-v2"}
+    answer = project.find("harvest fruit from trees", "--explain", "--mode", "semantic", env=reranking)
+    assert (answer["ranked"][0]["path"], answer["notices"]) == ("c.py", [])
+    assert answer["ranked"][0]["explain"]["reranker"] > 0
+
+
+def test_an_ollama_that_is_down_costs_a_notice_not_the_answer(make_project):
+    env = {"COLDSTART_EMBEDDINGS": "ollama", "COLDSTART_OLLAMA_URL": f"http://{free_address()}"}
+    answer = make_project(GARAGE).find("invoice tax", env=env)
+    assert answer["ranked"][0]["path"] == "b.py"
+    assert "is `ollama serve` running?" in answer["notices"][0]
+
+
+@pytest.fixture
+def ollama(tmp_path):
+    """A real server on loopback, with a model imported from a folder."""
+    if not shutil.which("ollama"):
+        pytest.skip("needs ollama")
+    folder = tmp_path / "weights"
+    patterns = ["*.json", "vocab.txt", "model.safetensors"]
+    shutil.copytree(snapshot_download(MINI, allow_patterns=patterns), folder, ignore=shutil.ignore_patterns("onnx"))
+    (folder / "Modelfile").write_text("FROM .\n")
+    env = {**os.environ, "OLLAMA_HOST": (address := free_address()), "HOME": str(tmp_path), "OLLAMA_NO_CLOUD": "1"}
+    with subprocess.Popen(["ollama", "serve"], env=env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server:
+        try:
+            while subprocess.run(["ollama", "list"], env=env, capture_output=True).returncode:
+                assert server.poll() is None
+                time.sleep(0.1)
+            subprocess.run(["ollama", "create", "mini"], cwd=folder, env=env, capture_output=True, check=True)
+            yield {"COLDSTART_EMBEDDINGS": "ollama", "COLDSTART_OLLAMA_URL": f"http://{address}"}
+        finally:
+            server.terminate()
+
+
+def test_a_real_ollama_server(make_project, ollama):
+    project = make_project(GARAGE)
+    assert "run `ollama pull absent`" in project.out("index", env=ollama | {"COLDSTART_MODEL": "absent"})
+    project.out("index", env=(env := ollama | {"COLDSTART_MODEL": "mini"}))
+    answer = project.find("harvest fruit from trees", "--mode", "semantic", env=env)
+    assert (answer["ranked"][0]["path"], answer["notices"]) == ("c.py", [])

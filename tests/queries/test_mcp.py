@@ -1,0 +1,95 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import anyio
+import mcp
+import mcp_types as types
+import pytest
+
+SERVER = str(Path(sys.executable).parent / "coldstart-mcp")
+MODES = pytest.mark.parametrize("mode", ["legacy", "auto"])
+
+
+def talk(project, conversation, cwd=None, **client):
+    async def run():
+        server = mcp.StdioServerParameters(command=SERVER, env=project.env, cwd=cwd or project.root)
+        async with mcp.Client(server, **client) as connected:
+            return await conversation(connected)
+
+    return anyio.run(run)
+
+
+async def text_of(client, tool, failed=False, **arguments):
+    result = await client.call_tool(tool, arguments)
+    [block] = result.content
+    assert (result.is_error, result.structured_content) == (failed, None), block.text
+    return block.text
+
+
+@MODES
+def test_it_lists_two_small_read_only_tools_before_any_indexing(project, mode):
+    async def conversation(client):
+        return client.server_info.name, (await client.list_tools()).tools
+
+    name, tools = talk(project, conversation, mode=mode)
+    assert (name, [tool.name for tool in tools]) == ("coldstart", ["find", "gs"])
+    assert all(tool.annotations.read_only_hint for tool in tools)
+    assert sum(len(tool.model_dump_json(by_alias=True, exclude_none=True)) for tool in tools) < 3000
+    assert not project.home.exists()
+
+
+@MODES
+def test_results_are_the_command_lines_bytes(shop, mode):
+    async def conversation(client):
+        return [
+            await text_of(client, "find", query="retry backoff"),
+            await text_of(client, "find", domain_filter="zzqxv", max="3", json=True),
+            await text_of(client, "gs", file="net/retry.py", view="callers", symbol="", match=None),
+            await text_of(client, "gs", file_name="clock.py", symbol="sleep"),
+        ]
+
+    assert talk(shop, conversation, mode=mode) == [
+        shop.out("find", "retry backoff"),
+        shop.out("find", "--max=3", "--json", "zzqxv"),
+        shop.out("gs", "net/retry.py", "--view=callers"),
+        shop.out("gs", "clock.py", "--symbol=sleep"),
+    ]
+
+
+def test_errors_are_results_and_each_new_save_is_seen(project):
+    async def conversation(client):
+        assert "no file a.py" in await text_of(client, "gs", failed=True, file_path="a.py")
+        assert "needs the argument query" in await text_of(client, "find", failed=True)
+        assert "no argument 'root'" in await text_of(client, "find", failed=True, query="x", root="/")
+        for name in ("first", "second"):
+            project.write({"a.py": f"def {name}(): pass\n"})
+            assert name + "()" in await text_of(client, "gs", file_path="a.py")
+
+    talk(project, conversation)
+
+
+@MODES
+@pytest.mark.filterwarnings("ignore:.*deprecated")
+def test_the_clients_first_root_is_the_root(shop, tmp_path, mode):
+    async def roots(context):
+        return types.ListRootsResult(roots=[types.Root(uri=shop.root.as_uri())])
+
+    text = talk(
+        shop, lambda client: text_of(client, "gs", file_path="clock.py"), tmp_path, mode=mode, list_roots_callback=roots
+    )
+    assert text == shop.out("gs", "clock.py")
+
+
+def test_with_no_command_it_serves_until_its_stdin_closes(project):
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
+    command = [sys.executable, "-m", "coldstart_py", "--root", project.root]
+    with subprocess.Popen(command, env=project.env, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
+        print(
+            json.dumps({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello}),
+            file=server.stdin,
+            flush=True,
+        )
+        assert json.loads(server.stdout.readline())["result"]["serverInfo"]["name"] == "coldstart"
+        assert (server.communicate(timeout=60)[0], server.returncode) == ("", 0)
