@@ -85,8 +85,7 @@ def _centre(vectors: Matrix) -> Matrix:
     """What all tokens share says nothing of any, and would make most sign bits agree."""
     vectors = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
     vectors -= vectors.mean(0)
-    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-    return vectors
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True), np.float32)
 
 
 def _neighbours(tokens: list[str], vectors: Matrix) -> dict[str, str]:

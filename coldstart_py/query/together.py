@@ -23,12 +23,14 @@ _LISTED = 10
 _WEIGHTS = {
     "shared": 0.8,  # the log of the shared commits, faded by age and divided among each one's files
     "times": 0.35,
-    "churn": -0.2,  # a file that changes with everything
-    "active": 0.35,
+    "regular": 2.0,  # the share of the file's commits that the partner is in
+    "once": -0.7,
+    "churn": -0.35,  # a file that changes with everything
+    "active": 0.3,
     "linked": 0.35,
     "same_folder": 0.3,
     "alike_name": 1.1,
-    "same_language": 1.5,
+    "same_language": 1.3,
 }
 
 
@@ -52,6 +54,8 @@ def edited_together(index: Index, file: File, linked: Collection[str] = ()) -> l
         signals = {
             "shared": math.log(shared[other.path] + 0.01),
             "times": math.log(times[other.path]),
+            "regular": times[other.path] / len(ages),
+            "once": times[other.path] == 1,
             "churn": math.log(len(theirs)),
             "active": math.log1p(bisect_left(theirs, _RECENT)),
             "linked": other.path in linked,

@@ -31,6 +31,9 @@ def serve_mcp() -> NoReturn:
 
 
 def _finish(words: Sequence[str]) -> NoReturn:
+    # Containers often set this. Where the installer left no bytecode, it would triple the time of every query.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    sys.dont_write_bytecode = False
     code = 0
     try:
         try:

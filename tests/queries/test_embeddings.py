@@ -111,6 +111,10 @@ def ollama(tmp_path):
     folder = tmp_path / "weights"
     patterns = ["*.json", "vocab.txt", "model.safetensors"]
     shutil.copytree(snapshot_download(MINI, allow_patterns=patterns), folder, ignore=shutil.ignore_patterns("onnx"))
+    # `ollama create` uploads no subfolders, so the pooling settings move up beside the model's.
+    config, pooling = (json.loads((folder / each / "config.json").read_text()) for each in (".", "1_Pooling"))
+    (folder / "config.json").write_text(json.dumps(config | pooling))
+    (folder / "modules.json").write_text((folder / "modules.json").read_text().replace("1_Pooling", ""))
     (folder / "Modelfile").write_text("FROM .\n")
     env = {**os.environ, "OLLAMA_HOST": (address := free_address()), "HOME": str(tmp_path), "OLLAMA_NO_CLOUD": "1"}
     with subprocess.Popen(["ollama", "serve"], env=env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server:

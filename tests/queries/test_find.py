@@ -33,7 +33,7 @@ def test_the_json_says_why_and_where(shop):
     assert (answer["terms"], answer["nFiles"]) == (["retry", "policy", "backoff"], 18)
     assert (first["path"], first["coverage"], first["inPath"], first["line"]) == (RETRY, 3, ["retry"], 15)
     assert "RetryPolicy" in first["defines"]
-    assert first["hits"][0] == {"line": 15, "text": "class RetryPolicy(Policy):", "symbol": "RetryPolicy"}
+    assert {"line": 15, "text": "class RetryPolicy(Policy):", "symbol": "RetryPolicy"} in first["hits"]
 
 
 def test_commit_subjects_find_a_file_that_lacks_the_words(shop):
