@@ -13,7 +13,7 @@ from coldstart_py.keeper.workshop import Reading, Site, Workshop
 from coldstart_py.store import format as layout
 from coldstart_py.store.database import Database, MemoryDatabase
 from coldstart_py.store.format import File
-from coldstart_py.store.rows import FileRows
+from coldstart_py.store.rows import FileRows, VectorRows
 from coldstart_py.store.writer import Writer
 from coldstart_py.workspace import text
 
@@ -27,10 +27,12 @@ class _Job(NamedTuple):
     worth_workers: int  # files; fewer are done sooner than a worker starts
     batch: int
     most_workers: int
+    needs_index: bool = True
 
 
 _JOBS = {
-    "read": _Job("parsing", 48, 24, 32),
+    "read": _Job("parsing", 48, 24, 32, needs_index=False),
+    "read_and_embed": _Job("parsing", 48, 24, 32, needs_index=False),
     "link": _Job("linking", 200, 64, 4),  # each linker comes to hold much of the graph, so more would cost memory
     "embed": _Job("embedding", 400, 64, 4),
 }
@@ -59,14 +61,14 @@ class Patch:
         writer = self._writer
         try:
             with self._database.transaction():
-                self._read(difference)
+                if embed:
+                    writer.use_model(backends.identity(self._site.user))
+                self._read(difference, "read_and_embed" if embed else "read")
                 for part in self._parts("link", writer.waiting(layout.LINK)):
                     writer.put_links(part)
                     self.linked += len(part)
-                if embed:
-                    writer.use_model(backends.identity(self._site.user))
-                    for part in self._parts("embed", writer.waiting(layout.EMBED)):
-                        writer.put_vectors(part)
+                for part in self._parts("embed", writer.waiting(layout.EMBED) if embed else []):
+                    writer.put_vectors(part)
                 if history:
                     past = history.result()
                     writer.put_history(past.log, past.changes, past.terms)
@@ -76,12 +78,12 @@ class Patch:
         finally:
             self._crew.close()
 
-    def _read(self, difference: Difference) -> None:
+    def _read(self, difference: Difference, job: str) -> None:
         known, spellings = difference.suspects, dict[int, str]()
         self._replace([], difference.gone, spellings)
         files = [(path, file.digest if file else None) for path, file in sorted(known.items())]
         readings: list[Reading]
-        for readings in self._parts("read", files, self._crashed_on):
+        for readings in self._parts(job, files, self._crashed_on):
             stamps, gone = {}, []
             for reading in readings:
                 spellings.update(reading.spellings or {})
@@ -91,11 +93,17 @@ class Patch:
                     else:
                         stamps[old.id] = reading.stamp
             self._writer.restamp(stamps)
-            self._replace([reading.changed for reading in readings if reading.changed], gone, spellings)
+            changed = [(reading.changed, reading.vectors) for reading in readings if reading.changed]
+            ids = self._replace([rows for rows, _ in changed], gone, spellings)
+            self._writer.put_vectors(
+                VectorRows(file_id, rows.digest, *vectors)
+                for file_id, (rows, vectors) in zip(ids, changed, strict=True)
+                if vectors
+            )
 
-    def _replace(self, changed: list[FileRows], gone: list[File], spellings: dict[int, str]) -> None:
+    def _replace(self, changed: list[FileRows], gone: list[File], spellings: dict[int, str]) -> list[int]:
         if not changed and not gone:
-            return
+            return []
         writer, index = self._writer, self._writer.index
         if writer.has_links():
             reads: set[int] = set()
@@ -105,19 +113,21 @@ class Patch:
                 if old != new:
                     reads |= changed_reads(path, old, new)
             writer.relink_readers_of(reads)
-        self.touched += writer.put_files(changed, gone, spellings)
+        ids = writer.put_files(changed, gone, spellings)
+        self.touched += ids
         self.removed += len(gone)
+        return ids
 
     def _parts(
         self, name: str, items: Sequence[Any], instead: Callable[[Any], Any] | None = None
     ) -> Iterator[list[Any]]:
         job = _JOBS[name]
-        out_of_reach = name != "read" and isinstance(self._database, MemoryDatabase)
+        out_of_reach = job.needs_index and isinstance(self._database, MemoryDatabase)
         if out_of_reach or (len(items) < job.worth_workers and not (self._isolate and instead)):
             if items:
                 yield getattr(self._workshop, name)(items)
             return
-        if name != "read":
+        if job.needs_index:
             self._commit_part()  # workers see only what is committed
         results = self._counted(job, len(items), self._crew.map(name, items, job.batch, job.most_workers, instead))
         while part := list(islice(results, _AT_ONCE)):

@@ -9,6 +9,7 @@ from coldstart_py.embeddings.passages import passages
 from coldstart_py.graph.linker import Linker
 from coldstart_py.keeper.profiling import Profiler
 from coldstart_py.languages.extract import extract
+from coldstart_py.languages.facts import Facts
 from coldstart_py.languages.table import family_of, is_code
 from coldstart_py.store import rows
 from coldstart_py.store.format import File, database_file
@@ -33,6 +34,7 @@ class Reading(NamedTuple):
     stamp: int | None  # None if the file is gone
     changed: rows.FileRows | None = None
     spellings: dict[int, str] | None = None
+    vectors: rows.Vectors | None = None
 
 
 class Workshop:
@@ -57,7 +59,8 @@ class Workshop:
 
     @cached_property
     def _linker(self) -> Linker:
-        self.__dict__.pop("_profiler", None)  # all reading is done, and its memory is better used here
+        for name in ("_profiler", "_backend"):  # all reading is done, and its memory is better used here
+            self.__dict__.pop(name, None)
         return Linker(self._index)
 
     @cached_property
@@ -67,19 +70,42 @@ class Workshop:
 
     def read(self, files: Sequence[tuple[str, int | None]]) -> list[Reading]:
         """For each path, and the digest that the index has for it."""
-        return [self._read(*file) for file in files]
+        return self._read(files, embed=False)
 
-    def _read(self, path: str, known: int | None) -> Reading:
-        content = text.read(self._site.root, path, self._site.max_file_size)
-        if content is None or content.digest == known:
-            return Reading(path, content.stamp if content else None)
-        if content.skipped:
-            return Reading(path, content.stamp, rows.FileRows(path, content.digest, content.stamp, content.skipped))
-        facts = extract(path, content.text, self._site.parse_seconds)
+    def read_and_embed(self, files: Sequence[tuple[str, int | None]]) -> list[Reading]:
+        """For a model that is quick enough, since a file's text and symbols are at hand only now."""
+        return self._read(files, embed=True)
+
+    def _read(self, files: Sequence[tuple[str, int | None]], embed: bool) -> list[Reading]:
+        readings, changed = {}, {}
+        for path, known in files:
+            content = text.read(self._site.root, path, self._site.max_file_size)
+            if content is None or content.digest == known:
+                readings[path] = Reading(path, content.stamp if content else None)
+            elif content.skipped:
+                skipped = rows.FileRows(path, content.digest, content.stamp, content.skipped)
+                readings[path] = Reading(path, content.stamp, skipped)
+            else:
+                changed[path] = content
+        # One step for all the files, then the next, so that each step's tables stay in the processor's cache.
+        facts = {path: extract(path, content.text, self._site.parse_seconds) for path, content in changed.items()}
+        line_kinds = {}
+        for path, content in changed.items():
+            readings[path], line_kinds[path] = self._profiled(path, content, facts[path])
+        for path, content in changed.items() if embed else ():
+            vectors = self._vectors(passages(path, content.text, facts[path].symbols, line_kinds[path]))
+            readings[path] = readings[path]._replace(vectors=vectors)
+        return [readings[path] for path, _ in files]
+
+    def _profiled(self, path: str, content: text.Content, facts: Facts) -> tuple[Reading, bytes]:
         role = role_of(path, content.text, is_code(facts.language))
-        changed = rows.file_rows(path, content, facts, role, *self._profiler.profile(path, content.text, facts, role))
+        profile, postings = self._profiler.profile(path, content.text, facts, role)
         spellings, self._profiler.spellings = self._profiler.spellings, {}
-        return Reading(path, content.stamp, changed, spellings)
+        changed = rows.file_rows(path, content, facts, role, profile, postings)
+        return Reading(path, content.stamp, changed, spellings), profile.line_kinds
+
+    def _vectors(self, parts: list[tuple[int, str]]) -> rows.Vectors:
+        return rows.vectors(self._backend.signs([each for _, each in parts]), [line for line, _ in parts])
 
     def link(self, ids: Sequence[int]) -> list[rows.LinkRows]:
         with self._index.still():  # or each of its many small look-ups would take SQLite's locks anew
@@ -100,10 +126,7 @@ class Workshop:
                     if content and content.digest == file.digest and not file.skipped:
                         symbols, kinds = self._index.card(file_id).symbols, self._index.profile(file_id).line_kinds
                         embedded.append((file, passages(file.path, content.text, symbols, kinds)))
-        return [
-            rows.vector_rows(file, self._backend.signs([each for _, each in parts]), [line for line, _ in parts])
-            for file, parts in embedded
-        ]
+        return [rows.VectorRows(file.id, file.digest, *self._vectors(parts)) for file, parts in embedded]
 
     def prepare(self, models: Sequence[str]) -> list[None]:
         from coldstart_py.embeddings.prepare import prepare

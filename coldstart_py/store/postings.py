@@ -6,14 +6,14 @@ from collections.abc import Collection, Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from coldstart_py.store.format import BLOCK_BITS, BUCKET_BITS, posting_row
+from coldstart_py.store.format import BLOCK_BITS, BUCKET_BITS, TERMS, posting_row
 
 _PLACES = (1 << BLOCK_BITS) - 1
 _BUCKET_STARTS = np.arange(1 << BUCKET_BITS, dtype=np.uint64) << np.uint64(64 - BUCKET_BITS)
 
 
 def replace(connection: sqlite3.Connection, kind: int, files: Mapping[int, bytes]) -> set[int]:
-    """Give these files these postings. Returns the terms that were new to a block."""
+    """Give these files these postings. Of `TERMS`, returns those that were new to a block."""
     blocks: dict[int, dict[int, bytes]] = {}
     for file_id, postings in files.items():
         blocks.setdefault(file_id >> BLOCK_BITS, {})[file_id & _PLACES] = postings
@@ -37,7 +37,10 @@ def _replace(connection: sqlite3.Connection, kind: int, block: int, places: dict
     changed = [(row, bucket) for row, bucket in buckets if bucket != rows.get(row, b"")]
     connection.executemany("INSERT OR REPLACE INTO postings VALUES (?, ?)", changed)
 
+    if kind != TERMS:
+        return []
     terms = added >> 32
+    terms = np.concatenate([terms[:1], terms[1:][terms[1:] != terms[:-1]]])
     known = old.searchsorted(terms << 32) < old.searchsorted(terms << 32 | 0xFFFFFFFF)
     new: list[int] = terms[~known].tolist()
     return new

@@ -4,6 +4,8 @@ from array import array
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+import numpy as np
+
 from coldstart_py.graph.links import Links
 from coldstart_py.languages.facts import Facts, Symbol
 from coldstart_py.store import format as layout
@@ -38,6 +40,11 @@ class LinkRows(NamedTuple):
     reads: bytes
 
 
+class Vectors(NamedTuple):
+    sketch: bytes
+    vectors: bytes
+
+
 class VectorRows(NamedTuple):
     id: int
     digest: int  # of the text that was embedded
@@ -68,10 +75,10 @@ def link_rows(
 ) -> LinkRows:
     places = {symbol.key: place for place, symbol in enumerate(symbols)}
     targets: dict[str, layout.References] = {path: {} for path, _ in links.imports}
-    for path, symbol, role, line, inside in sorted(set(links.references)):
+    for path, symbol, role, line, inside in sorted(links.references):
         targets.setdefault(path, {}).setdefault(symbol, []).extend((role, line, places.get(inside, -1)))
     loose: dict[str, list[int]] = {}
-    for name, line, inside in sorted(set(links.loose)):
+    for name, line, inside in sorted(links.loose):
         loose.setdefault(name, []).extend((line, places.get(inside, -1)))
     own, vias = targets.pop(file.path, {}), dict(links.imports)
     edges = [
@@ -81,11 +88,12 @@ def link_rows(
     ]
     counts = {layout.loose_term(family, name): min(len(calls) // 2, 0xFFFF) for name, calls in loose.items()}
     outgoing = layout.squeeze((links.external, links.external_bases, own, loose))
-    return LinkRows(file.id, outgoing, edges, _postings(counts), _postings(dict.fromkeys(links.reads, 0)))
+    reads = (np.fromiter(links.reads, np.uint64) << 32).tobytes()
+    return LinkRows(file.id, outgoing, edges, _postings(counts), reads)
 
 
-def vector_rows(file: layout.File, bits: bytes, lines: list[int]) -> VectorRows:
-    return VectorRows(file.id, file.digest, bits[: len(bits) // len(lines)], layout.pack((bits, lines)))
+def vectors(bits: bytes, lines: list[int]) -> Vectors:
+    return Vectors(bits[: len(bits) // len(lines)], layout.pack((bits, lines)))
 
 
 def _postings(weights: Mapping[int, int]) -> bytes:
