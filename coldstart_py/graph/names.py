@@ -37,7 +37,7 @@ class Names(Members):
             while not o.is_namespace(chain):
                 chain = chain.rpartition("\n")[0]
             want &= WANT
-        elif not self._depth and rules.closed_scopes:  # a file's own sites ask for each name once
+        elif not self._depth and (rules.closed_scopes or not rules.scoped):  # a file's sites ask for a name once
             return self._name(file, chain, name, want)
         return self.remember(Names._name, file, chain, name, want)
 

@@ -97,7 +97,7 @@ def declaring(project: Project, name: str, exact: bool) -> list[tuple[int, Defin
 
 def named(project: Project, file: File, name: str, exact: bool = True) -> Definition | None:
     """The declaration of a whole name that this file most likely means."""
-    declared = project.remember(declaring, name, exact)
+    declared = project.remember(declaring, name, exact) if project.offering(key_of(name)) else None
     if not declared:
         return None
     declared = [each for each in declared if loading.may_load(project, file, each[1].file.path)]
@@ -128,15 +128,18 @@ def find(project: Project, file: File, chain: str, written: str, in_base: bool =
     if name.startswith("."):
         return find(project, file, "", name[1:])
     owner = project.type_at(file, chain)
-    for scope in nesting(chain):
-        # Few names are nested at all, and asking that first spares a question for each ancestor.
+    outer, _, last = name.rpartition(".")
+    # Few names are nested at all, and asking that first spares a question for each module and each ancestor.
+    is_nested = project.offering(_nested_key(last))
+    if outer and not is_nested:
+        return None
+    for scope in nesting(chain if is_nested else ""):
         may_inherit = not scope and owner and not in_base and project.offering(_nested_key(name.partition(".")[0]))
         if may_inherit and owner and (definition := _inherited(project, file, owner, name)):
             return definition
         definition = named(project, file, scope + name)
         if definition and not (in_base and owner and definition.qualified == owner.qualified):
             return definition
-    outer, _, last = name.rpartition(".")
     holder = find(project, file, chain, outer, in_base) if outer else None
     value = project.resolve(found([holder])) if holder else None
     if value is None or value[0] != CLASS:

@@ -1,5 +1,6 @@
 """Settles a Ruby declaration's name and visibility, which the statements around it decide."""
 
+from bisect import bisect_left
 from functools import lru_cache
 
 from tree_sitter import Node
@@ -23,9 +24,10 @@ def _visibility(body: Node) -> tuple[list[tuple[int, bool]], set[tuple[str, bool
     """Where each section of a class body starts and whether it is private, and the names made private later."""
     sections, named = [], set()
     for child in body.named_children:
-        if child.type == "identifier" and (word := text_of(child)) in ("private", "protected", "public"):
+        kind = child.type
+        if kind == "identifier" and (word := text_of(child)) in ("private", "protected", "public"):
             sections.append((child.start_byte, word == "private"))
-        elif child.type == "call" and (word := text_of(child.child(0))) in _HIDING:
+        elif kind == "call" and (word := text_of(child.child(0))) in _HIDING:
             call = read_call(child)
             inline = [text_of(each.child_by_field_name("name")) for each in call.arguments]
             inline += [name for each in call.arguments if each.type == "call" for name in read_call(each).words]
@@ -47,11 +49,13 @@ def _is_private(declaration: Declaration, statement: Node) -> bool:
     if body is None:
         return False
     sections, named = _visibility(body)
+    if not sections and not named:
+        return False
     is_singleton = statement.type == "singleton_method"
     if (declaration.name, is_singleton) in named:
         return True
-    before = [private for start, private in sections if start < statement.start_byte]
-    return bool(before) and before[-1] and declaration.kind == "method" and not is_singleton
+    before = bisect_left(sections, (statement.start_byte, False))
+    return before > 0 and sections[before - 1][1] and declaration.kind == "method" and not is_singleton
 
 
 def _by_macro(declaration: Declaration) -> Node:

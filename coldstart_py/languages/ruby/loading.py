@@ -12,7 +12,7 @@ TEST_FILES = ("_test.rb", "_spec.rb")
 _TESTS = re.compile(r"(?:^|/)(?:test|spec)/")
 _LOAD_PATH = re.compile(r"(?:^|(?<=/))(?:lib|app/[^/]+)/")
 _STRING = re.compile(r"""(["'])((?:(?!\1).)*)\1""")
-_REQUIRE = re.compile(r"^[ \t]*require(_relative)?[ (]+(.*)", re.MULTILINE)
+_REQUIRE = re.compile(r"\n[ \t]*require(_relative)?[ (]+(.*)")
 _HERE = re.compile(r"__dir__|File\.dirname\(__FILE__\)")
 
 
@@ -40,9 +40,8 @@ def read_import(written: Import) -> Iterator[Import]:
 
 
 def publish(draft: Draft) -> None:
-    written = (
-        Import("", via="require_relative" if each[1] else "", text=each[2]) for each in _REQUIRE.finditer(draft.text)
-    )
+    lines = _REQUIRE.findall("\n" + draft.text)
+    written = (Import("", via="require_relative" if relative else "", text=text) for relative, text in lines)
     if features := [each.module for one in written for each in read_import(one)]:
         draft.published["requires"] = features
     if draft.path.endswith(".rb"):

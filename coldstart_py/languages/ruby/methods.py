@@ -4,8 +4,8 @@ In Rails these are hundreds of modules. Files offer the names of their modules' 
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from coldstart_py.languages import outline as o
 from coldstart_py.languages.draft import Draft
@@ -26,31 +26,52 @@ def publish(draft: Draft) -> None:
                 draft.offers.append(key_of(o.qualify("", each.chain)))
 
 
-def _places(project: Project, heir: Definition) -> tuple[Sequence[Any], list[int], dict[str, list[int]]]:
-    """The ancestors, the ranks of the classes among them, and those of the modules that each file has a part of."""
+class _Line(NamedTuple):
+    """A type's ancestors as far as its superclass, which answers for the rest to all of its heirs at once."""
+
+    ancestors: Sequence[Any]
+    classes: list[int]  # ranks
+    modules: dict[str, list[int]]  # the ranks of those that each file has a part of
+    superclass: Definition | None
+
+
+def _line(project: Project, heir: Definition) -> _Line:
     ancestors = project.lineage(heir)[0]
     classes, modules = [], defaultdict(list)
-    for rank, (each, _, _) in enumerate(ancestors[1:], 1):
-        if each.kind != "module":
+    for rank in range(1, len(ancestors)):
+        each = ancestors[rank][0]
+        if each.kind == "module":
+            for path in project.remember(_parts, each) or ():
+                modules[path].append(rank)
+        elif ancestors[rank:] == project.lineage(each)[0][: len(ancestors) - rank]:
+            return _Line(ancestors[:rank], classes, modules, each)
+        else:
             classes.append(rank)
-            continue
-        for path in project.remember(_parts, each) or ():
-            modules[path].append(rank)
-    return ancestors, classes, modules
+    return _Line(ancestors, classes, modules, None)
 
 
 def _parts(project: Project, module: Definition) -> set[str]:
     return {module.file.path, *project.offering(key_of(module.qualified))}
 
 
-def holders(project: Project, heir: Definition, name: str) -> Iterator[tuple[int, Definition, bool]]:
-    """The ancestors that may declare a name: the rank of each, and whether it extends the class and not its objects."""
-    yield 0, heir, False
-    ancestors, ranks, modules = project.remember(_places, heir) or ((), [], {})
-    if modules and (paths := project.offering(_key(name))):
-        ranks = sorted({*ranks, *[rank for path in modules.keys() & paths for rank in modules[path]]})
-    for rank in ranks:
-        yield rank, ancestors[rank][0], ancestors[rank][2]
+def _ranks(project: Project, line: _Line, name: str) -> list[int]:
+    """Those of the ancestors that may declare a name."""
+    if line.modules and (paths := project.offering(_key(name))):
+        return sorted({*line.classes, *[rank for path in line.modules.keys() & paths for rank in line.modules[path]]})
+    return line.classes
+
+
+def holders(project: Project, heir: Definition, name: str) -> list[Definition]:
+    """The ancestors that may give its objects a method of this name."""
+    found: list[Definition] = []
+    line = project.remember(_line, heir)
+    while line is not None:
+        found += [line.ancestors[rank][0] for rank in _ranks(project, line, name) if not line.ancestors[rank][2]]
+        if line.superclass is None or line.superclass is heir or line.superclass in found:
+            break
+        found.append(line.superclass)
+        line = project.remember(_line, line.superclass)
+    return found
 
 
 def _answers(method: Definition, static: bool, extends_class: bool, is_mixed_in: bool) -> bool:
@@ -62,13 +83,35 @@ def _answers(method: Definition, static: bool, extends_class: bool, is_mixed_in:
     return static and not extends_class and (not is_mixed_in or bool(method.flags & o.MIXIN))
 
 
+def _declared(
+    project: Project, owner: Definition, name: str, static: bool, extends_class: bool, is_mixed_in: bool
+) -> tuple[Definition, ...]:
+    members = project.own_members(owner, name)
+    if members and (members := [each for each in members if _answers(each, static, extends_class, is_mixed_in)]):
+        file = min(members, key=lambda each: each.file is not owner.file and is_test(each.file.path)).file
+        return tuple([each for each in members if each.file is file])
+    return ()
+
+
 def inherited(project: Project, heir: Definition, name: str, static: bool, start: int) -> Any:
-    for rank, owner, extends_class in holders(project, heir, name):
-        if rank and static and name == "new" and not start:
-            return None  # whatever an ancestor makes of it, this constructs the class
-        members = project.own_members(owner, name) if rank >= start else ()
-        is_mixed_in = rank > 0 and owner.kind == "module"
-        if members := [each for each in members if _answers(each, static, extends_class, is_mixed_in)]:
-            file = min(members, key=lambda each: each.file is not owner.file and is_test(each.file.path)).file
-            return tuple([each for each in members if each.file is file]), (), rank
-    return None
+    if not start and (members := _declared(project, heir, name, static, False, False)):
+        return members, (), 0
+    if static and name == "new" and not start:
+        return None  # whatever an ancestor makes of it, this constructs the class
+    if (line := project.remember(_line, heir)) is None:
+        return None
+    for rank in _ranks(project, line, name):
+        owner, _, extends_class = line.ancestors[rank]
+        if rank >= start and (
+            members := _declared(project, owner, name, static, extends_class, owner.kind == "module")
+        ):
+            return members, (), rank
+    if line.superclass is None:
+        return None
+    rank = len(line.ancestors)
+    if static and name == "new" and start <= rank:  # `super` does reach an ancestor's
+        if members := _declared(project, line.superclass, name, static, False, False):
+            return members, (), rank
+        start = rank + 1
+    above = project.remember(inherited, line.superclass, name, static, max(start - rank, 0))
+    return above and (above[0], (), rank + above[2])

@@ -78,7 +78,7 @@ class Ruby(Rules):
         return methods.inherited(project, heir, name, static, start)
 
     def overridden(self, project: Project, heir: Definition, name: str) -> Iterable[Definition]:
-        return [each for rank, each, static in methods.holders(project, heir, name) if rank and not static]
+        return methods.holders(project, heir, name)
 
     def edges(self, project: Project, file: File, extra: Any) -> Iterator[Edge]:
         supers, associations, routed, rendered, tested = extra or ((), (), None, None, ())
