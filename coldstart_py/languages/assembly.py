@@ -41,8 +41,10 @@ class Assembly:
         packages = [dotted(self.matches.part(each, "name")) for each in listed["package"]]
         draft.namespace = self.rules.namespace(draft.path, packages[0] if packages else "")
         self.declarer.run()
-        for node, _, captures in listed["return"]:
+        for node, pattern, captures in sorted(listed["return"], key=lambda each: each[0].end_byte):
             value = first(captures, "value") or node
+            if pattern.flags & o.ELEMENT and (count := value.named_child_count):
+                value = value.named_child(count - 1)
             scope = self.at(node.start_byte)
             if scope.function is scope and scope.node == value and scope.parent is not None:
                 scope = scope.parent

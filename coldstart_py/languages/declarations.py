@@ -342,6 +342,8 @@ class Declarer:
         if "detail" in captures:
             start, end = captures["detail"][0].start_byte, captures["detail"][-1].end_byte
             return one_line(between(start, min(end, start + 600)))
+        if not self.rules.signs_by_text:
+            return ""
         type_ = first(captures, "type")
         written = between(type_.start_byte, min(type_.end_byte, type_.start_byte + 600)) if type_ else ""
         if pattern.kind in VARIABLE_KINDS:
@@ -385,6 +387,8 @@ class Declarer:
                 parent.bind(declaration.name, Binding(scope, 0, HOISTED, None, function))
         elif declaration.kind in TYPE_KINDS:
             self._open_type(declaration, scope, parent)
+            if "body" in captures:  # which is then no anonymous type of its own
+                self.named.add(captures["body"][0].id)
             if "type" in captures:
                 declaration.binding = Binding(scope, 0, 0, captures["type"][0], None)
         else:

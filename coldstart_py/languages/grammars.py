@@ -3,11 +3,13 @@
 import re
 import time
 import tomllib
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 from importlib.machinery import EXTENSION_SUFFIXES
 from importlib.util import find_spec, module_from_spec, spec_from_file_location
+from itertools import accumulate
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -39,10 +41,19 @@ class Pattern(NamedTuple):
     settings: dict[str, str | None]
 
 
+class Verbs(NamedTuple):
+    """The patterns that test a call's name as `@_verb`. Trying them on every call would double a query's time."""
+
+    query: Query
+    is_verb: Callable[[bytes], object]
+    calls: frozenset[int]  # the other patterns that find calls
+
+
 class Compiled(NamedTuple):
     language: Language
     query: Query
-    patterns: list[Pattern]
+    patterns: list[Pattern]  # those of the query, then those of the verbs
+    verbs: Verbs | None
 
 
 class OutOfTimeError(Exception):
@@ -80,7 +91,7 @@ def grammar_named(name: str) -> Language:
     return Language(getattr(_binding(row["module"]), row.get("function", "language"))())
 
 
-def _pattern(query: Query, source: bytes, index: int) -> Pattern:
+def _pattern(query: Query, source: bytes, index: int, rank: int) -> Pattern:
     text = source[query.start_byte_for_pattern(index) : query.end_byte_for_pattern(index)].decode()
     code = re.sub(r'"(?:[^"\\]|\\.)*"|;.*', "", text)
     captures = {name for name in re.findall(r"@([\w.]+)", code) if name.partition(".")[0] in ROLES}
@@ -89,7 +100,7 @@ def _pattern(query: Query, source: bytes, index: int) -> Pattern:
     capture = captures.pop()
     role, *suffixes = capture.split(".")
     kind = suffixes.pop(0) if role in KINDED and suffixes else ""
-    return Pattern(index, role, capture, kind, sum(FLAGS[each] for each in suffixes), query.pattern_settings(index))
+    return Pattern(rank, role, capture, kind, sum(FLAGS[each] for each in suffixes), query.pattern_settings(index))
 
 
 @cache
@@ -99,8 +110,31 @@ def compiled(grammar: str, files: Sequence[str]) -> Compiled | None:
         return None
     source = "\n".join((HERE / name).read_text(encoding="utf-8") for name in files)
     language = grammar_named(grammar)
-    query = Query(language, source)
-    return Compiled(language, query, [_pattern(query, source.encode(), at) for at in range(query.pattern_count)])
+    written = list(enumerate(re.split(r"\n(?=[(\[])", source)))  # only a pattern's first line starts so
+    query, patterns = _query(language, [each for each in written if "@_verb" not in each[1]])
+    if not (verbal := [each for each in written if "@_verb" in each[1]]):
+        return Compiled(language, query, patterns, None)
+    verb_query, more = _query(language, verbal)
+    calls = frozenset(index for index, each in enumerate(patterns) if each.capture == "call")
+    verbs = Verbs(verb_query, lru_cache(1 << 14)(_verbs_in(source).fullmatch), calls)
+    return Compiled(language, query, patterns + more, verbs)
+
+
+def _query(language: Language, pieces: list[tuple[int, str]]) -> tuple[Query, list[Pattern]]:
+    """From pieces of a query, each with its place in the whole."""
+    source = "".join(text + "\n" for _, text in pieces)
+    query, data = Query(language, source), source.encode()
+    ends = list(accumulate(len(text.encode()) + 1 for _, text in pieces))
+    ranks = [pieces[bisect_right(ends, query.start_byte_for_pattern(at))][0] for at in range(query.pattern_count)]
+    return query, [_pattern(query, data, at, rank) for at, rank in enumerate(ranks)]
+
+
+def _verbs_in(source: str) -> re.Pattern[bytes]:
+    verbs = []
+    for test, quoted in re.findall(r'#([\w-]+)\? @_verb((?:\s+"[^"]*")+)', source):
+        strings = re.findall(r'"([^"]*)"', quoted.replace("\\\\", "\\"))
+        verbs += strings if test == "match" else map(re.escape, strings)
+    return re.compile("|".join(verbs).encode())
 
 
 def parse(language: Language, data: bytes, is_late: Callable[..., bool]) -> Tree:
@@ -118,13 +152,29 @@ def parse(language: Language, data: bytes, is_late: Callable[..., bool]) -> Tree
     return tree
 
 
-def run(query: Query, root: Node, is_late: Callable[..., bool]) -> list[tuple[int, Captures]]:
-    cursor = QueryCursor(query, match_limit=4096)
+def run(compiled: Compiled, root: Node, data: bytes, is_late: Callable[..., bool]) -> list[tuple[int, Captures]]:
+    cursor = QueryCursor(compiled.query, match_limit=4096)
     cursor.set_max_start_depth(MAX_DEPTH)
     matches = cursor.matches(root, progress_callback=is_late)
+    if verbs := compiled.verbs:
+        cursor, skipped = QueryCursor(verbs.query, match_limit=4096), compiled.query.pattern_count
+        cursor.set_max_start_depth(0)
+        for call in _calls_of_verbs(verbs, matches, data):
+            matches += [(skipped + at, captures) for at, captures in cursor.matches(call, progress_callback=is_late)]
     if is_late():
         raise OutOfTimeError
     return matches
+
+
+def _calls_of_verbs(verbs: Verbs, matches: list[tuple[int, Captures]], data: bytes) -> dict[Node, None]:
+    _, is_verb, calls = verbs
+    found: dict[Node, None] = {}
+    for at, captures in matches:
+        if at in calls:
+            name = captures["name"][0]
+            if is_verb(data[name.start_byte : name.end_byte]):
+                found[captures["call"][0]] = None
+    return found
 
 
 def first_error(root: Node, shortest: int) -> int | None:

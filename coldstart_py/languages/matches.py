@@ -34,12 +34,12 @@ class Matches:
 
     def _sort(self, patterns: list[Pattern], matches: list[tuple[int, Captures]]) -> None:
         forms, placed, evaluated = self.forms, self.placed, self.evaluated
-        for serial, (rank, captures) in enumerate(matches):
-            pattern = patterns[rank]
-            role = pattern[1]
-            if pattern[2] not in captures:
+        for serial, (index, captures) in enumerate(matches):
+            pattern = patterns[index]
+            rank, role, nodes = pattern[0], pattern[1], captures.get(pattern[2])
+            if nodes is None:
                 continue
-            node = captures[pattern[2]][0]
+            node = nodes[0]
             match = (node, pattern, captures)
             if role in _PLACED:
                 placed.append((node.start_byte, -node.end_byte, _ORDER.get(role, 4), rank, serial, match))

@@ -43,6 +43,7 @@ class Rules:
     wrappers: frozenset[str] = frozenset()  # parent node types that belong to a declaration: decorators, `export`
     modifiers: Mapping[str, int] = {"private": PRIVATE}  # word before the name: its flags
     constructors: frozenset[str] = frozenset()  # method names, besides the type's own
+    signs_by_text = True  # without `@detail`, the signature is what stands between the name and the body
     explicit_self = False  # a method's first parameter is its receiver
     hoists = False  # a nested function sees variables that are declared after it, and assigning redeclares nothing
     rebinds = False  # a later import of a name replaces what it meant

@@ -93,8 +93,6 @@ def declare(declaration: Declaration) -> None:
         declaration.flags |= REOPENS * (statement.type == "class" and not declaration.signature)
     elif statement.type == "alias":
         declaration.signature = " (alias)"
-    elif statement.child_by_field_name("parameters") is None:
-        declaration.signature = ""
-    elif not signature.startswith("("):
+    elif signature and not signature.startswith("("):
         declaration.signature = f"({signature})"
     declaration.flags |= o.PRIVATE if _is_private(declaration, statement) else o.EXPORTED

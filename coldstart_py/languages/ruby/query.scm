@@ -1,3 +1,4 @@
+; A parent is `_` wherever a field tells its type: naming it takes long to compile.
 (comment) @comment
 (program) @note.file
 
@@ -8,15 +9,9 @@
 (module name: (scope_resolution scope: (_)? @owner name: (_) @name)) @define.module.open
 (assignment
   left: (constant) @name
-  right: (call receiver: (constant) @_maker method: (identifier) @_new)
+  right: (_ receiver: (constant) @_maker method: (identifier) @_new block: (_)? @body)
   (#any-of? @_maker "Class" "Struct" "Data" "Module") (#any-of? @_new "new" "define")) @define.class
-(assignment
-  left: [(identifier) (instance_variable)] right: (call receiver: (constant) @_maker block: (_) @define.class)
-  (#any-of? @_maker "Class" "Struct" "Module"))
-(body_statement (call receiver: (constant) @_maker block: (_) @define.class) (#any-of? @_maker "Class" "Struct" "Module"))
-(argument_list (call receiver: (constant) @_maker block: (_) @define.class) (#any-of? @_maker "Class" "Struct" "Module"))
-(block_body (call receiver: (constant) @_maker block: (_) @define.class) (#any-of? @_maker "Class" "Struct" "Module"))
-(call receiver: (call receiver: (constant) @_maker block: (_) @define.class) (#any-of? @_maker "Class" "Struct" "Module"))
+(_ receiver: (constant) @_maker block: (_) @define.class (#any-of? @_maker "Class" "Struct" "Module"))
 (assignment left: (constant) @name right: (_) @value) @define.constant
 (assignment left: (scope_resolution scope: (_)? @owner name: (_) @name) right: (_) @value) @define.constant
 (operator_assignment left: (constant) @name right: (_) @value) @define.constant
@@ -31,44 +26,44 @@
 
 ; Methods that macros declare. The symbol stands for what the method gives.
 (call
-  !receiver method: (identifier) @detail arguments: (argument_list (simple_symbol) @name @value @define.method)
-  (#any-of? @detail
+  !receiver method: (identifier) @detail @_verb arguments: (_ (simple_symbol) @name @value @define.method)
+  (#any-of? @_verb
     "attr_reader" "attr_writer" "attr_accessor" "attr_internal" "delegate" "class_attribute" "cattr_accessor"
     "cattr_reader" "mattr_accessor" "mattr_reader"))
 (call
-  !receiver method: (identifier) @detail arguments: (argument_list . (simple_symbol) @name @value)
-  (#any-of? @detail
+  !receiver method: (identifier) @detail @_verb arguments: (_ . (simple_symbol) @name @value)
+  (#any-of? @_verb
     "has_many" "has_one" "belongs_to" "has_and_belongs_to_many" "scope" "alias_method" "define_method")) @define.method
 
 ; Inheritance
 (superclass [(constant) (scope_resolution) (call)] @base)
 (assignment
   left: (constant)
-  right: (call receiver: (constant) @_maker arguments: (argument_list . [(constant) (scope_resolution)] @base))
+  right: (_ receiver: (constant) @_maker arguments: (_ . [(constant) (scope_resolution)] @base))
+  (#eq? @_maker "Class"))
+(_
+  receiver: (constant) @_maker arguments: (_ . [(constant) (scope_resolution)] @type) block: (_) @base.quiet
   (#eq? @_maker "Class"))
 (call
-  receiver: (constant) @_maker arguments: (argument_list . [(constant) (scope_resolution)] @type) block: (_) @base.quiet
-  (#eq? @_maker "Class"))
-(call
-  !receiver method: (identifier) @_verb arguments: (argument_list [(constant) (scope_resolution)] @base.mixin)
+  !receiver method: (identifier) @_verb arguments: (_ [(constant) (scope_resolution)] @base.mixin)
   (#any-of? @_verb "include" "prepend"))
 (call
-  !receiver method: (identifier) @_verb arguments: (argument_list [(constant) (scope_resolution)] @base.mixin.static)
+  !receiver method: (identifier) @_verb arguments: (_ [(constant) (scope_resolution)] @base.mixin.static)
   (#eq? @_verb "extend"))
 (module
-  name: (_) @base.mixin.static.quiet body: (body_statement (module name: (constant) @type))
+  name: (_) @base.mixin.static.quiet body: (_ (module name: (constant) @type))
   (#eq? @type "ClassMethods"))
 
 ; Imports
 (call
   !receiver method: (identifier) @_verb
-  arguments: (argument_list . [(string) (binary left: (call receiver: (constant))) (call receiver: (constant))] .) @import
+  arguments: (_ . [(string) (_ left: (_ receiver: (constant))) (_ receiver: (constant))] .) @import
   (#any-of? @_verb "require" "require_dependency" "load"))
 (call
-  !receiver method: (identifier) @via arguments: (argument_list . (string) .) @import
-  (#eq? @via "require_relative"))
+  !receiver method: (identifier) @via @_verb arguments: (_ . (string) .) @import
+  (#eq? @_verb "require_relative"))
 (call
-  !receiver method: (identifier) @_verb arguments: (argument_list . (simple_symbol) . (string) @import .)
+  !receiver method: (identifier) @_verb arguments: (_ . (simple_symbol) . (string) @import .)
   (#eq? @_verb "autoload"))
 
 ; Variables. A block has its own, but what it declares belongs to the class around it.
@@ -77,13 +72,13 @@
 [(block) (do_block)] @scope.quiet
 (lambda) @scope.quiet
 (call
-  receiver: (_) @value method: (identifier) @_verb block: (_ parameters: (block_parameters . (identifier) @local.element))
+  receiver: (_) @value method: (identifier) @_verb block: (_ parameters: (_ . (identifier) @local.element))
   (#any-of? @_verb
     "each" "each_with_index" "each_with_object" "reverse_each" "find_each" "map" "flat_map" "filter_map" "collect"
     "select" "filter" "reject" "find" "detect" "any?" "all?" "none?" "count" "sum" "sort_by" "group_by" "min_by"
     "max_by" "index_by" "partition"))
 (call
-  receiver: (_) @value method: (identifier) @_verb block: (_ parameters: (block_parameters . (identifier) @local))
+  receiver: (_) @value method: (identifier) @_verb block: (_ parameters: (_ . (identifier) @local))
   (#any-of? @_verb "tap" "then"))
 (method_parameters (identifier) @local)
 (block_parameters (identifier) @local)
@@ -109,31 +104,33 @@
 (keyword_pattern key: (hash_key_symbol) @local !value)
 (keyword_pattern value: (identifier) @local)
 (in_clause pattern: (identifier) @local)
-(method name: (_) @_name body: (body_statement (_) @return .) (#not-match? @_name "^test_"))
-(singleton_method body: (body_statement (_) @return .))
+(method name: (_) @_name body: (body_statement) @return.element (#not-match? @_name "^test_"))
+(singleton_method body: (body_statement) @return.element)
 (method "=" body: (_) @return)
 (singleton_method "=" body: (_) @return)
 (return (argument_list . (_) @return .))
 
 ; Symbols that name a method
 (call
-  !receiver method: (identifier) @_verb arguments: (argument_list (simple_symbol) @name @call)
+  !receiver method: (identifier) @_verb arguments: (_ (simple_symbol) @name @call)
   (#match? @_verb "^(?:(?:prepend_|append_|skip_)?(?:before|after|around)_\\w+|validate|helper_method)$"))
 (pair
   key: [(hash_key_symbol) (simple_symbol)] @_key value: (simple_symbol) @name @call
   (#any-of? @_key "if" "unless" "with" ":if" ":unless" ":with"))
 (call
-  receiver: (_)? @object method: (identifier) @_verb arguments: (argument_list . (simple_symbol) @name @call)
+  receiver: (_)? @object method: (identifier) @_verb arguments: (_ . (simple_symbol) @name @call)
   (#any-of? @_verb "send" "public_send" "__send__" "try" "try!" "method") (#set! prefix ":"))
-(call receiver: (_) @value arguments: (argument_list (block_argument (simple_symbol)) @index.element))
+(call receiver: (_) @value arguments: (_ (block_argument (simple_symbol)) @index.element))
 (block_argument (simple_symbol) @name @call (#set! prefix ":")) @object
 
 ; Expressions
-(assignment left: (call receiver: (_) @object method: (_) @name) @call (#set! suffix "="))
+(assignment left: (_ receiver: (_) @object method: (_) @name) @call (#set! suffix "="))
 (call receiver: (_) @object method: [(identifier) (constant)] @name) @call
 (call !receiver method: (identifier) @name) @call
 (super) @note.super
 (scope_resolution scope: [(call) (identifier) (self)] @object name: (_) @name) @member
+; Only the whole of a path is a use.
+(scope_resolution scope: [(constant) (scope_resolution)] @same)
 (scope_resolution) @identifier
 (element_reference object: (_) @value) @index
 (parenthesized_statements (_) @value .) @same
@@ -145,45 +142,8 @@
 (pair key: (hash_key_symbol) @use !value)
 
 ; Where a bare name is a call, or a constant is used
-(program [(identifier) (constant) (scope_resolution)] @use)
-(body_statement [(identifier) (constant) (scope_resolution)] @use)
-(block_body [(identifier) (constant) (scope_resolution)] @use)
-(then [(identifier) (constant) (scope_resolution)] @use)
-(else [(identifier) (constant) (scope_resolution)] @use)
-(ensure [(identifier) (constant) (scope_resolution)] @use)
-(begin [(identifier) (constant) (scope_resolution)] @use)
-(do [(identifier) (constant) (scope_resolution)] @use)
-(argument_list [(identifier) (constant) (scope_resolution)] @use)
-(array [(identifier) (constant) (scope_resolution)] @use)
-(binary [(identifier) (constant) (scope_resolution)] @use)
-(unary [(identifier) (constant) (scope_resolution)] @use)
-(conditional [(identifier) (constant) (scope_resolution)] @use)
-(interpolation [(identifier) (constant) (scope_resolution)] @use)
-(parenthesized_statements [(identifier) (constant) (scope_resolution)] @use)
-(if [(identifier) (constant) (scope_resolution)] @use)
-(unless [(identifier) (constant) (scope_resolution)] @use)
-(elsif [(identifier) (constant) (scope_resolution)] @use)
-(while [(identifier) (constant) (scope_resolution)] @use)
-(until [(identifier) (constant) (scope_resolution)] @use)
-(if_modifier [(identifier) (constant) (scope_resolution)] @use)
-(unless_modifier [(identifier) (constant) (scope_resolution)] @use)
-(while_modifier [(identifier) (constant) (scope_resolution)] @use)
-(until_modifier [(identifier) (constant) (scope_resolution)] @use)
-(rescue_modifier [(identifier) (constant) (scope_resolution)] @use)
-(case [(identifier) (constant) (scope_resolution)] @use)
-(case_match [(identifier) (constant) (scope_resolution)] @use)
-(in [(identifier) (constant) (scope_resolution)] @use)
-(pattern [(identifier) (constant) (scope_resolution)] @use)
-(exceptions [(identifier) (constant) (scope_resolution)] @use)
-(range [(identifier) (constant) (scope_resolution)] @use)
-(element_reference [(identifier) (constant) (scope_resolution)] @use)
-(splat_argument [(identifier) (constant) (scope_resolution)] @use)
-(hash_splat_argument [(identifier) (constant) (scope_resolution)] @use)
-(block_argument [(identifier) (constant) (scope_resolution)] @use)
-(right_assignment_list [(identifier) (constant) (scope_resolution)] @use)
-(pair [(identifier) (constant) (scope_resolution)] @use)
-(in_clause pattern: [(constant) (scope_resolution)] @use)
-(optional_parameter value: [(identifier) (constant) (scope_resolution)] @use)
-(keyword_parameter value: [(identifier) (constant) (scope_resolution)] @use)
-(assignment right: [(identifier) (constant) (scope_resolution)] @use)
-(operator_assignment right: [(identifier) (constant) (scope_resolution)] @use)
+(_primary/identifier) @use
+(_primary/constant) @use
+(_primary/scope_resolution) @use
+(_pattern_expr/constant) @use
+(_pattern_expr/scope_resolution) @use

@@ -23,7 +23,7 @@ class Ruby(Rules):
     modifiers = fixed({})
     constructors = words("initialize")
     namespaces = open_types = implicit_self = bare_calls = static_apart = separate_calls = dynamic = True
-    scoped = False
+    scoped = signs_by_text = False
     tolerant = True
     separator = "::"
     new_words = words("new")
