@@ -61,7 +61,7 @@ def find(reader: Reader, options: FindOptions) -> FindResult:
 
 def allowed_files(reader: Reader, options: FindOptions) -> Collection[int]:
     catalog = reader.index.catalog
-    ids = [file_id for file_id, path in enumerate(catalog.paths) if path]
+    ids: Collection[int] = catalog.ids
     if options.lang:
         wanted, languages = language_filter(options.lang), catalog.languages.split()
         ids = [file_id for file_id in ids if languages[file_id] == wanted]
@@ -70,7 +70,7 @@ def allowed_files(reader: Reader, options: FindOptions) -> Collection[int]:
 
         fits = path_filter(options.path)
         ids = [file_id for file_id in ids if fits(catalog.paths[file_id])]
-    return set(ids)
+    return frozenset(ids)
 
 
 def _ranked(reader: Reader, options: FindOptions, allowed: Collection[int], result: FindResult) -> bool:

@@ -10,6 +10,7 @@ from coldstart_py.query.excerpt import clip, symbol_around
 from coldstart_py.query.ranking.fusion import Scored
 from coldstart_py.query.ranking.naming import symbol_fits
 from coldstart_py.query.ranking.terms import Question
+from coldstart_py.query.ranking.text import shared_lines
 from coldstart_py.query.reader import Reader
 from coldstart_py.query.wishes import FindOptions
 from coldstart_py.store.profile import COMMENT, DECLARATION, PREAMBLE
@@ -102,22 +103,26 @@ def describe(
 
 def _best_lines(question: Question, file: Scored, stand_ins: Sequence[tuple[float, int]]) -> list[int]:
     """The line that holds most of the query, then those that add to it or stand apart from it."""
-    kinds, worth = file.profile.line_kinds, dict[int, float]()
+    kinds = file.profile.line_kinds
     weighed = [(term.share, lines) for term, lines in zip(question.terms, file.lines, strict=True)]
     weighed += [(share, file.profile.lines.of(term)[:50]) for share, term in stand_ins]
+    worth: dict[int, float] = {}
     near: dict[int, float] = {}
     for share, lines in weighed:
-        for line in lines:
-            worth[line] = worth.get(line, 0.0) + share
+        # Of the lines with one term only, the first few and the declarations stand for the rest.
+        worth.update(dict.fromkeys(lines[:12] + [line for line in lines if kinds[line] == DECLARATION][:12], share))
         for block in {line >> 4 for line in lines}:
             near[block] = near.get(block, 0.0) + share
+    several = shared_lines([share for share, _ in weighed], [lines for _, lines in weighed])
+    worth.update(sorted(several.items(), key=lambda item: (-item[1], kinds[item[0]] != DECLARATION, item[0]))[:60])
+    worth.update((line, several[line]) for line in worth.keys() & several.keys())
     for line, value in worth.items():
-        kind = kinds[line] if line < len(kinds) else 0
+        kind = kinds[line]
         worth[line] = (value + 0.25 * near[line >> 4] + 0.1 * (line == file.closest_line)) * _LINE_FACTORS.get(
             kind, 1.0
         )
     chosen: list[int] = []
-    for line in sorted(worth, key=lambda line: (-round(worth[line], 6), line))[:80]:
+    for line in sorted(worth, key=lambda line: (-round(worth[line], 6), line))[:40]:
         if not chosen or (worth[line] > 0.5 * worth[chosen[0]] and all(abs(line - other) > 2 for other in chosen)):
             chosen.append(line)
     return chosen or ([file.closest_line] if file.closest_line else [])

@@ -19,9 +19,12 @@ class Place(NamedTuple):
 
     def read(self, path: str) -> text.Content | None:
         """None also where a linked folder on the way would lead out of the root."""
-        folder = os.path.normpath(os.path.join(self.root, os.path.dirname(path)))
-        if os.path.realpath(folder) != folder or not (folder + os.sep).startswith(os.path.join(self.root, "")):
+        if os.path.splitdrive(path)[0]:
             return None
+        folder = self.root
+        for name in path.replace(os.sep, "/").split("/")[:-1]:
+            if name in ("", "..") or os.path.islink(folder := folder + os.sep + name):
+                return None
         return text.read(self.root, path, self.settings.max_file_size)
 
 

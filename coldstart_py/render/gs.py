@@ -28,12 +28,19 @@ def gs_text(result: GsResult, style: Style, view: str, whole: bool) -> str:
     if any("source" in symbol for symbol in result["symbols"]):
         body = [*symbols.in_full(result["symbols"], None if whole else room), ""]
     elif not result["skipped"]:
-        # The edges get what the symbols leave, and at least two fifths.
-        edge_room = room if view != "full" else max(room * 2 // 5, room - size(_symbols(result, symbols, view, room)))
-        edges, was_cut = _edges(result, style, view, None if whole else edge_room)
-        symbols.was_cut = False
-        body = _symbols(result, symbols, view, None if whole else room - size(edges)) + edges
+        body, was_cut = _share_room(result, symbols, style, view, None if whole else room)
     return "\n".join(head + body + tail + [style.notice(_CUT)] * (was_cut or symbols.was_cut)) + "\n"
+
+
+def _share_room(
+    result: GsResult, text: SymbolText, style: Style, view: str, room: int | None
+) -> tuple[list[str], bool]:
+    """The edges get two fifths, and whatever the symbols leave."""
+    edges, was_cut = _edges(result, style, view, room and (room * 2 // 5 if view == "full" else room))
+    symbols = _symbols(result, text, view, room and room - size(edges))
+    if was_cut and room and room - size(symbols + edges) > 150:
+        edges, was_cut = _edges(result, style, view, room - size(symbols))
+    return symbols + edges, was_cut
 
 
 def _symbols(result: GsResult, text: SymbolText, view: str, room: int | None) -> list[str]:

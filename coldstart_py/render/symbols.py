@@ -52,12 +52,18 @@ class SymbolText:
     def outline(self, symbols: Sequence[SymbolRecord], with_callers: bool, room: int | None) -> list[str]:
         if room is None:
             return self._listing(symbols, Detail(ALL if with_callers else 0, ALL))
-        for detail in _DETAILS if len(symbols) < room // 12 else ():
+        best, cut = None, True
+        richest, poorest = 0, len(_DETAILS) if sum(len(symbol["name"]) + 10 for symbol in symbols) < room else 0
+        while richest < poorest:  # by halves, since each try renders every symbol
+            detail = _DETAILS[middle := (richest + poorest) // 2]
             self.was_cut = detail.signature == 0
             if size(lines := self._listing(symbols, detail if with_callers else detail._replace(callers=0))) <= room:
-                return lines
-        self.was_cut = True
-        return self._names(symbols, room)
+                best, cut, poorest = lines, self.was_cut, middle
+            else:
+                richest = middle + 1
+        lines = best or self._names(symbols, room)
+        self.was_cut = cut
+        return lines
 
     def _listing(self, symbols: Sequence[SymbolRecord], detail: Detail) -> list[str]:
         lines: list[str] = []
@@ -91,9 +97,10 @@ class SymbolText:
     def _called(self, symbol: SymbolRecord, detail: Detail) -> str:
         parts = []
         for confidence, total in (("resolved", symbol["nResolved"]), ("possible", symbol["nPossible"])):
-            callers = [caller for caller in symbol["callers"] if caller["confidence"] == confidence]
-            files = detail.callers if confidence == "resolved" or detail.callers > 5 else 0
-            places, shown = self._places(callers, files)
+            places, shown = "", 0
+            if total and detail.callers > (0 if confidence == "resolved" else 5):
+                callers = [caller for caller in symbol["callers"] if caller["confidence"] == confidence]
+                places, shown = self._places(callers, detail.callers)
             self.was_cut |= shown < total and confidence == "resolved"
             if confidence == "resolved" and total:
                 parts.append(places + f" +{total - shown}" * (shown < total) if shown else count(total, "call"))

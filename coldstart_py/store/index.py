@@ -6,7 +6,8 @@ import sys
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import chain, compress
 from typing import Any, NamedTuple
 
 from coldstart_py.languages.facts import Symbol
@@ -33,9 +34,18 @@ class Catalog(NamedTuple):
     paths: list[str]
     flags: bytes  # the role, and RECODED
     languages: str  # space-separated
+    ids: frozenset[int]  # those with a path
 
     def role(self, file_id: int) -> int:
         return self.flags[file_id] & ~layout.RECODED
+
+
+@lru_cache(maxsize=1)  # a server meets the same one until a file comes or goes
+def _catalog(rows: tuple[bytes, ...]) -> Catalog:
+    blocks = [layout.unpack(data) for data in rows]
+    paths = list(chain.from_iterable(block[0].split("\0") for block in blocks))
+    flags, languages = b"".join(block[1] for block in blocks), " ".join(block[2] for block in blocks)
+    return Catalog(paths, flags, languages, frozenset(compress(range(len(paths)), paths)))
 
 
 def connect_read_only(path: str) -> sqlite3.Connection:
@@ -122,9 +132,7 @@ class Index:
 
     @cached_property
     def catalog(self) -> Catalog:
-        blocks = [layout.unpack(data) for (data,) in self._sql("SELECT data FROM catalog ORDER BY id")]
-        paths = [path for block in blocks for path in block[0].split("\0")]
-        return Catalog(paths, b"".join(block[1] for block in blocks), " ".join(block[2] for block in blocks))
+        return _catalog(tuple(data for (data,) in self._sql("SELECT data FROM catalog ORDER BY id")))
 
     def card(self, file_id: int) -> Card:
         lines, symbols, problems = layout.expand(self._record("cards", file_id))
@@ -179,16 +187,23 @@ class Index:
     def _blocks(self) -> range:
         return range(self._sql("SELECT coalesce(max(id), -1) + 1 FROM catalog").fetchone()[0])
 
+    @cached_property
+    def _every_block(self) -> str:
+        """The query for one bucket's row in each block."""
+        rows = ",".join(f"?1 + {layout.posting_row(0, block)}" for block in self._blocks) or "?1"
+        return f"SELECT (id - ?1) >> {layout.BUCKET_BITS}, data FROM postings WHERE id IN ({rows}) ORDER BY id"
+
     def postings(self, term: int, kind: int = layout.TERMS) -> list[Postings]:
-        bucket, found = term >> 32 - layout.BUCKET_BITS, []
-        for block in self._blocks:
-            if data := self._blob("postings", layout.posting_row(kind, block, bucket)):
-                entries = memoryview(data).cast("Q")
-                start = bisect_left(entries, term << 32)
-                if (end := bisect_left(entries, term + 1 << 32, start)) > start:
-                    lanes = memoryview(data).cast("H")[4 * start : 4 * end]
-                    places, weights = lanes[_PLACE::4].tolist(), lanes[_WEIGHT::4].tolist()
-                    found.append(Postings(block << layout.BLOCK_BITS, places, weights))
+        first = layout.posting_row(kind, 0, term >> 32 - layout.BUCKET_BITS)
+        lowest, beyond, found = term << 32, term + 1 << 32, []
+        for block, data in self._sql(self._every_block, (first,)):
+            view = memoryview(data)
+            entries = view.cast("Q")
+            start = bisect_left(entries, lowest)
+            if start < len(entries) and entries[start] < beyond:
+                lanes = view.cast("H")[4 * start : 4 * bisect_left(entries, beyond, start)]
+                places, weights = lanes[_PLACE::4].tolist(), lanes[_WEIGHT::4].tolist()
+                found.append(Postings(block << layout.BLOCK_BITS, places, weights))
         return found
 
     def weights(self, term: int, kind: int = layout.TERMS) -> dict[int, int]:

@@ -18,20 +18,17 @@ class Places:
         self._ends = memoryview(ends).cast("I" if len(ends) == len(terms) else "H")
         self._numbers = memoryview(numbers).cast("H")
 
-    def _span(self, term: int) -> tuple[int, int]:
-        terms = self._terms
-        at = bisect_left(terms, term)
-        if at == len(terms) or terms[at] != term:
-            return 0, 0
-        return self._ends[at - 1] if at else 0, self._ends[at]
-
     def of(self, term: int) -> list[int]:
-        start, end = self._span(term)
-        return self._numbers[start:end].tolist()
+        at = bisect_left(self._terms, term)
+        if at == len(self._terms) or self._terms[at] != term:
+            return []
+        return self._numbers[self._ends[at - 1] if at else 0 : self._ends[at]].tolist()
 
     def count(self, term: int) -> int:
-        start, end = self._span(term)
-        return end - start
+        at = bisect_left(self._terms, term)
+        if at == len(self._terms) or self._terms[at] != term:
+            return 0
+        return self._ends[at] - (self._ends[at - 1] if at else 0)
 
     def __len__(self) -> int:
         return len(self._numbers)

@@ -1,5 +1,6 @@
 """The MCP server. A tool's result is what its command prints."""
 
+import gc
 import os
 import warnings
 from collections.abc import Sequence
@@ -132,4 +133,6 @@ def serve(commands: Sequence[Command], arguments: Arguments) -> None:
         async with stdio_server() as (incoming, outgoing):
             await server.run(incoming, outgoing, server.create_initialization_options())
 
+    gc.freeze()  # or each collection would go through all that the SDK has loaded
+    gc.set_threshold(20_000)
     anyio.run(run)

@@ -46,8 +46,9 @@ class Messages:
         )
         ids: set[int] | None = None
         for blocks, _ in postings[:6]:
-            having = {first_id + place for first_id, places, _ in blocks for place in places}
-            ids = having if ids is None else ids & having
+            having = set[int]().union(*(map(first_id.__add__, places) for first_id, places, _ in blocks))
+            if not (ids := having if ids is None else ids & having):
+                return
         paths, role = self._catalog.paths, self._catalog.role
         find = matcher.literal(phrase)
         for file_id in sorted((i for i in ids or () if i in self._allowed), key=lambda i: (role(i), paths[i]))[:most]:
@@ -60,7 +61,7 @@ class Messages:
 
     def _verbatim(self, phrase: str) -> Iterator[Lead]:
         length = len(phrase.split())
-        found = list(self.holders(phrase, 400 if length > 3 else 60))
+        found = list(self.holders(phrase, 100 if length > 3 else 30))
         for file_id, lines in found[: 2 * _OPENED]:
             text = self._text(file_id).split("\n")
             is_locale = self._catalog.role(file_id) == LOCALE

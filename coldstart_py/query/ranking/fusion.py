@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from heapq import nlargest
+from itertools import compress
 from typing import NamedTuple
 
 from coldstart_py.query.pasted.lead import Lead
@@ -90,9 +92,9 @@ class Fusion:
 
     def _closest(self, meaning: Meaning, ids: Collection[int], count: int) -> list[int]:
         agreements, lowered = meaning.agreements, self._lowered
-        ranked = sorted(ids, key=agreements.__getitem__, reverse=True)
-        floor = agreements[ranked[min(len(ranked), 8 * count) - 1]] if ranked else 0
-        close = [file_id for file_id in ranked[: 64 * count] if agreements[file_id] >= floor]
+        values = list(map(agreements.__getitem__, ids))
+        floor = min(nlargest(8 * count, values), default=0)
+        close = compress(ids, map(floor.__le__, values))
         paths = self._catalog.paths
         return sorted(close, key=lambda i: (0.1 * lowered[i] - meaning.of_file(i), paths[i]))[:count]
 

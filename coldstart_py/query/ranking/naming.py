@@ -24,8 +24,8 @@ class Naming:
 
     def _word_fit(self, stem: str) -> list[tuple[int, float]]:
         """The terms, by place, that a word of a path stands for, and how well."""
-        fits = ((place, _likeness(term, stem)) for place, term in enumerate(self._question.terms))
-        return [fit for fit in fits if fit[1]]
+        stem_id = words.term_id(stem)
+        return [(at, fit) for at, term in enumerate(self._question.terms) if (fit := _likeness(term, stem, stem_id))]
 
     def of_path(self, path: str) -> tuple[dict[str, float], list[bool]]:
         """Also which terms are in the path."""
@@ -42,11 +42,12 @@ class Naming:
             explained += min(1.0, sum(fit for _, fit in fits))
             for place, fit in fits:
                 in_name[place] = max(in_name[place], fit)
-        for folder in folders:
-            in_parent = [0.0] * len(terms)
+        for depth, folder in enumerate(folders, 1):
             for stem in self._stems(folder):
                 for place, fit in self._fit(stem):
-                    in_parent[place] = in_folders[place] = max(in_folders[place], fit)
+                    in_folders[place] = max(in_folders[place], fit)
+                    if depth == len(folders):
+                        in_parent[place] = in_folders[place]
         explained /= len(own) or 1
         elsewhere = zip(terms, in_folders, in_name, strict=True)
         signals = {
@@ -74,15 +75,18 @@ def _leading(fits: list[float]) -> float:
     return sum(fit / (1 + place) for place, fit in enumerate(fits))
 
 
-def _likeness(term: Term, stem: str) -> float:
+def _likeness(term: Term, stem: str, stem_id: int) -> float:
     if stem == term.stem:
         return 1.0
-    shorter, longer = sorted((stem, term.stem), key=len)
+    shorter, longer = (stem, term.stem) if len(stem) <= len(term.stem) else (term.stem, stem)
     if len(shorter) >= 3 and (longer.startswith(shorter) or term.word.startswith(stem)):
         return 0.4 + 0.5 * len(shorter) / len(longer)
     if len(shorter) >= 4 and shorter in longer:
         return 0.3 + 0.5 * len(shorter) / len(longer)
-    return max((0.8 * each.closeness for each in term.related if each.id == words.term_id(stem)), default=0.0)
+    for each in term.related:
+        if each.id == stem_id:
+            return 0.8 * each.closeness
+    return 0.0
 
 
 def symbol_fits(question: Question, profile: Profile) -> dict[int, tuple[float, int]]:

@@ -15,6 +15,7 @@ _MOST_WORDS = 300
 _MOST_TERMS = 28
 _MOST_NAMES = 24
 _MOST_VARIANTS = 6
+_COMMON = 100
 
 
 class Variant(NamedTuple):
@@ -147,11 +148,12 @@ def _names(index: Index, spelled: list[list[str]], shares: dict[str, float]) -> 
 
 def add_longer_words(index: Index, terms: Sequence[Term]) -> None:
     """`socket` is in `websocket`, and `config` stands for `configuration`, though no splitting shows it."""
-    vocabulary = index.vocabulary(WORDS, 3)
     for term in terms[:12]:
-        found = {term.word[:size] for size in range(4, len(term.stem) - 1)} - words.STOP_WORDS
-        found = {start for start in found if f"\n{start}\n" in vocabulary}
+        if term.files > _COMMON:  # the files that have the word itself are already more than can be looked at
+            continue
+        found = {term.word[:size] for size in range(4, min(len(term.stem) - 1, 9))} - words.STOP_WORDS
         if len(term.stem) >= 4:
+            vocabulary = index.vocabulary(WORDS, len(term.stem) + 1, len(term.stem) + 7)
             for match in re.finditer(re.escape(term.stem) + ".*", vocabulary):
                 found.add(vocabulary[vocabulary.rfind("\n", 0, match.start()) + 1 : match.end()])
         for word in sorted(found - {term.stem}, key=lambda word: (abs(len(word) - len(term.stem)), word)):

@@ -1,13 +1,14 @@
 """The signals of a file's text: how often the terms occur, and how close together."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 
 from coldstart_py.query.ranking.terms import Question, Variant
 from coldstart_py.store.profile import PREAMBLE, Profile
 
 _TYPICAL_LENGTH = 1500  # terms
-_MOST_LINES = 400
+_MOST_LINES = 250
 
 
 def term_lines(question: Question, file_id: int, profile: Profile) -> list[list[int]]:
@@ -20,8 +21,8 @@ def signals(question: Question, profile: Profile, lines: list[list[int]], in_pat
     damping = 1.5 * (0.4 + 0.6 * length / _TYPICAL_LENGTH)
     text = density = coverage = longer = related = 0.0
     windows: dict[int, float] = {}
-    best_lines: dict[int, float] = {}
-    for term, numbers, named in zip(question.terms, lines, in_path, strict=True):
+    telling = without_preamble(lines, kinds)
+    for term, numbers, kept, named in zip(question.terms, lines, telling, in_path, strict=True):
         share, count = term.share, len(numbers)
         if numbers or named:
             coverage += share
@@ -31,21 +32,19 @@ def signals(question: Question, profile: Profile, lines: list[list[int]], in_pat
             related += share * _best_variant(term.related, profile) * (0.3 if numbers else 1.0)
         text += term.weight * count / (count + damping)
         density += share * count / (count + 0.5 + length / 150)
-        halves: dict[int, int] = {}  # a window is 32 lines, and overlaps the next by half
-        for number in numbers:
-            if kinds[number] != PREAMBLE:
-                best_lines[number] = best_lines.get(number, 0.0) + share
-                halves[number >> 4] = halves.get(number >> 4, 0) + 1
-        for window in {*halves, *[half - 1 for half in halves]}:
-            times = halves.get(window, 0) + halves.get(window + 1, 0)
+        halves = [number >> 4 for number in kept]  # a window is 32 lines, and overlaps the next by half
+        for window, times in Counter(halves + [half - 1 for half in halves]).items() if kept else ():
             windows[window] = windows.get(window, 0.0) + share * times / (times + 1.2)
+    shares = [term.share for term in question.terms]
+    alone = (share for share, kept in zip(shares, telling, strict=True) if kept)
+    best_line = max([*alone, *shared_lines(shares, telling).values()], default=0.0)
     return {
         # In absolute weight, so that text counts for more in a long query; up to a point.
         "text": text / max(8.0, sum(term.weight for term in question.terms) / 3),
         "density": density,
         "coverage": coverage,
         "window": max(windows.values(), default=0.0),
-        "line": max(best_lines.values(), default=0.0),
+        "line": best_line,
         "longer_words": longer,
         "related_words": math.sqrt(related),
         "length": math.log1p(length) / 8,
@@ -53,9 +52,34 @@ def signals(question: Question, profile: Profile, lines: list[list[int]], in_pat
     }
 
 
+def without_preamble(lines: list[list[int]], kinds: bytes) -> list[list[int]]:
+    last = kinds.rfind(PREAMBLE)
+    return [
+        [number for number in numbers if kinds[number] != PREAMBLE] if numbers and numbers[0] <= last else numbers
+        for numbers in lines
+    ]
+
+
+def shared_lines(shares: Sequence[float], lines: Sequence[list[int]]) -> dict[int, float]:
+    """The lines that hold several terms, each with the terms' shares together."""
+    seen: set[int] = set()
+    several: set[int] = set()
+    for numbers in lines:
+        several.update(seen.intersection(numbers))
+        seen.update(numbers)
+    worth = dict.fromkeys(several, 0.0)
+    for share, numbers in zip(shares, lines, strict=True) if several else ():
+        for number in several.intersection(numbers):
+            worth[number] += share
+    return worth
+
+
 def _best_variant(variants: Sequence[Variant], profile: Profile) -> float:
-    counts = ((variant.closeness, profile.lines.count(variant.id)) for variant in variants)
-    return max((closeness * count / (count + 1) for closeness, count in counts), default=0.0)
+    best = 0.0
+    for variant in variants:
+        if count := profile.lines.count(variant.id):
+            best = max(best, variant.closeness * count / (count + 1))
+    return best
 
 
 def _wholes(question: Question, profile: Profile, lines: list[list[int]]) -> dict[str, float]:

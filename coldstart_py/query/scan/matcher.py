@@ -68,7 +68,7 @@ def texts(place: Place, paths: Sequence[str]) -> Iterator[tuple[str, str]]:
 
 def scan(reader: Reader, ids: Collection[int], nominate: Callable[[list[str]], list[str]]) -> Iterator[tuple[int, str]]:
     """The text of each nominated file, and of each whose bytes a program would not read as we do."""
-    paths, flags, _ = reader.index.catalog
+    paths, flags = reader.index.catalog[:2]
     id_of = {paths[file_id]: file_id for file_id in ids}
     plain = sorted(path for path, file_id in id_of.items() if not flags[file_id] & RECODED)
     recoded = [path for path, file_id in id_of.items() if flags[file_id] & RECODED]
