@@ -49,6 +49,9 @@ class Table:
         found = self._connection.execute("SELECT weight, vector FROM tokens WHERE token = ?", (token,)).fetchone()
         return Piece(*found) if found else None
 
+    def has(self, word: str) -> bool:
+        return self._token(word) is not None
+
     def pieces(self, word: str) -> list[Piece]:
         """The more pieces a word takes, the less the model knows of it."""
         pieces = [piece for token in cut(word, self._token) if (piece := self._token(token))]

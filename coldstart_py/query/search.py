@@ -1,19 +1,17 @@
 """From a query of any form to files in order: which channels it goes through."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
-from itertools import islice
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from coldstart_py import words
-from coldstart_py.languages.facts import KINDS
 from coldstart_py.query.pasted import frames, names
 from coldstart_py.query.pasted.lead import Lead
 from coldstart_py.query.pasted.messages import Messages
 from coldstart_py.query.ranking import terms
 from coldstart_py.query.ranking.fusion import Fusion, Scored
 from coldstart_py.query.ranking.meaning import Meaning
-from coldstart_py.query.ranking.naming import symbol_fits
+from coldstart_py.query.ranking.relevance import relevant
 from coldstart_py.query.ranking.terms import Question
 from coldstart_py.query.ranking.weights import SEMANTIC, WEIGHTS
 from coldstart_py.query.reader import Reader
@@ -22,10 +20,7 @@ from coldstart_py.query.wishes import FindOptions
 
 _SCANNED_TERMS = 4
 _SCANNED_FILES = 300
-_POOLS = 50
-_COVERED = 0.25  # the least share of the query's weight that the best file must hold
-_CLOSE = 0.3  # or the least cosine that it must have
-_FAR_BEHIND = 12.0  # the distance in score beyond which a file that holds little of the query is noise
+_MENDED_WORDS = 3
 
 
 class Search(NamedTuple):
@@ -37,7 +32,7 @@ class Search(NamedTuple):
 def search(reader: Reader, options: FindOptions, allowed: Collection[int]) -> Search:
     question, pools = pools_for(reader, options, allowed)
     weights = SEMANTIC if options.mode == "semantic" else WEIGHTS
-    return Search(question, _relevant(pools, options, question, weights), weights)
+    return Search(question, relevant(pools, options, question, weights), weights)
 
 
 def pools_for(
@@ -61,6 +56,8 @@ def pools_for(
         leads += Messages(reader, allowed, question.splitter).leads(query)
     if not leads and mode != "symbol":
         _scan_for_unknown_terms(reader, question, allowed)
+        if meaning and (mended := _mend_words(reader, question, meaning)):
+            question = terms.parse(reader, mended)
     terms.add_longer_words(reader.index, question.terms)
     if meaning:
         meaning.add_related_words(question)
@@ -83,6 +80,18 @@ def _mend(reader: Reader, parts: list[str], allowed: Collection[int], meaning: M
         meant = dict.fromkeys(_declared_name(reader, lead) for lead in leads[:6])
         reader.notice(f"nothing is named {parts[-1]}; assuming {' or '.join(list(meant)[:3])}")
     return leads
+
+
+def _mend_words(reader: Reader, question: Question, meaning: Meaning) -> str | None:
+    """The query with its slips mended. Only the model's vocabulary can tell a slip from a word that no file uses."""
+    text, assumed = question.text, []
+    for term in [term for term in question.terms if not term.files][:_MENDED_WORDS]:
+        if meant := meaning.nearest_spelling(term.word, question.splitter):
+            text = re.sub(re.escape(term.word), meant, text, flags=re.IGNORECASE)
+            assumed.append(f"{meant} for {term.word}")
+    if assumed:
+        reader.notice("assuming " + ", ".join(assumed))
+    return text if assumed else None
 
 
 def _declared_name(reader: Reader, lead: Lead) -> str:
@@ -108,62 +117,6 @@ def _scan_for_unknown_terms(reader: Reader, question: Question, allowed: Collect
                 known = len(reader.index.profile(file_id).line_kinds)
                 term.found[file_id] = [line for line in lines if line < known]
     terms.weigh(reader.index, question.terms)
-
-
-def _relevant(
-    pools: Iterator[list[Scored]], options: FindOptions, question: Question, weights: dict[str, float]
-) -> Iterator[Scored]:
-    """Leaves out what would only be noise, which is everything where no file answers to much of the query."""
-    best = None
-    for pool in islice(pools, _POOLS):
-        if options.kind or options.mode == "symbol":
-            pool = [each for each in pool if _declares(each, options.kind, question)]
-        elif best is None and not any(_answers(each, options.mode, question) for each in pool):
-            return
-        for each in pool:
-            best = each.score(weights) if best is None else best
-            behind = best - each.score(weights)
-            if _is_worth_listing(each, options.mode, question, behind):
-                yield each
-
-
-def _evidence(file: Scored) -> float:
-    """Roughly the share of the query that the file answers to, in its text or in its commits."""
-    signals = file.signals
-    in_text = signals["coverage"] + signals["longer_words"] + signals["related_words"] ** 2
-    return max(in_text, signals.get("subjects", 0.0))
-
-
-def _closeness(file: Scored) -> float:
-    return max(file.signals.get("meaning", 0.0), file.signals.get("closest_meaning", 0.0))
-
-
-def _answers(file: Scored, mode: str, question: Question) -> bool:
-    if mode == "semantic":
-        return _closeness(file) > _CLOSE * 2 / 3
-    # Unknown words weigh little, so one word of four can have most of the weight and still be chance.
-    known = sum(bool(term.files or term.related or term.longer) for term in question.terms)
-    in_words = _evidence(file) > _COVERED and (3 * known > len(question.terms) or file.signals.get("subjects", 0) > 0.4)
-    return bool(file.leads) or in_words or _closeness(file) > _CLOSE
-
-
-def _is_worth_listing(file: Scored, mode: str, question: Question, behind: float) -> bool:
-    if file.leads or mode == "semantic":
-        return _answers(file, mode, question)
-    if behind > _FAR_BEHIND:
-        return file.signals["coverage"] > 0.99 or file.signals["longer_words"] > 0.3
-    return _evidence(file) > 0.05 or _closeness(file) > _CLOSE
-
-
-def _declares(file: Scored, kind: str | None, question: Question) -> bool:
-    """Whether a symbol of the kind has the query's words in its name: all of them, where the query is one name."""
-    needed = 0.99 if names.segments(question.text) and "." not in question.text else 0.0
-    lines: Sequence[int] = [line for lead in file.leads if lead.signal == "declaration" for line in lead.lines]
-    kinds = file.profile.symbol_kinds
-    fitting = [
-        place for place, (share, _) in symbol_fits(question, file.profile).items() if share > (0.0 if lines else needed)
-    ]
-    return any(kind in (None, KINDS[kinds[place]]) for place in fitting) or (bool(lines) and kind is None)
 
 
 def form_of(options: FindOptions) -> tuple[str, str]:

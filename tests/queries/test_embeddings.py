@@ -52,6 +52,13 @@ def test_meaning_finds_a_file_that_shares_no_word(make_project, model, mode):
     assert project.found("saxophone lullaby", "--mode", mode, env=model) == []
 
 
+def test_a_slip_among_words_is_mended_but_a_real_word_is_not(make_project, model):
+    project = make_project(GARAGE)
+    answer = project.find("pick aplpes quickly", env=model)
+    assert (answer["ranked"][0]["path"], answer["notices"][0]) == ("c.py", "assuming apples for aplpes")
+    assert project.find("pick appeals", env=model)["notices"] == ["in no file: appeals"]
+
+
 def test_a_saved_file_has_its_vectors_in_the_next_answer(make_project, model):
     project = make_project(GARAGE)
     project.out("index", env=model)
@@ -114,7 +121,8 @@ def ollama(tmp_path):
     # `ollama create` uploads no subfolders, so the pooling settings move up beside the model's.
     config, pooling = (json.loads((folder / each / "config.json").read_text()) for each in (".", "1_Pooling"))
     (folder / "config.json").write_text(json.dumps(config | pooling))
-    (folder / "modules.json").write_text((folder / "modules.json").read_text().replace("1_Pooling", ""))
+    (folder / "modules.json").write_text((folder / "modules.json").read_text().replace("1_Pooling", "."))
+    shutil.rmtree(folder / "1_Pooling")
     (folder / "Modelfile").write_text("FROM .\n")
     env = {**os.environ, "OLLAMA_HOST": (address := free_address()), "HOME": str(tmp_path), "OLLAMA_NO_CLOUD": "1"}
     with subprocess.Popen(["ollama", "serve"], env=env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server:

@@ -37,8 +37,10 @@ NAMES = [
     ":(glob)*.c",
     "w.min.js",
 ]
+needs_ripgrep = pytest.mark.skipif(not shutil.which("rg"), reason="ripgrep is not installed")
 
 
+@needs_ripgrep
 def test_literal_mode_finds_all_that_ripgrep_does(project):
     chance = random.Random(5)
     texts = {name: "".join(chance.choices(PIECES, k=60)) for name in NAMES}
@@ -65,7 +67,7 @@ def awkward(make_shared_project):
     return project
 
 
-@pytest.mark.parametrize("program", ["rg", "git", "grep", None])
+@pytest.mark.parametrize("program", [pytest.param("rg", marks=needs_ripgrep), "git", "grep", None])
 @pytest.mark.parametrize("query", ['"Größe: needle -x"', '"GRÖßE"', "/^Grö.e: n/", "eedl"])
 def test_every_scanner_gives_the_same_answer(awkward, tmp_path, program, query):
     expected = awkward.find(query, "--max", 50)
@@ -80,6 +82,7 @@ def test_every_scanner_gives_the_same_answer(awkward, tmp_path, program, query):
         assert set((tmp_path / "ran").read_text().split()) <= {"0", "1"}
 
 
+@needs_ripgrep
 def test_an_editors_ripgrep_is_found_and_remembered(tmp_path, monkeypatch):
     folder = tmp_path / ".vscode-server/bin/1/node_modules/@vscode/ripgrep/bin"
     folder.mkdir(parents=True)
@@ -93,6 +96,7 @@ def test_an_editors_ripgrep_is_found_and_remembered(tmp_path, monkeypatch):
     assert ripgrep.locate(str(tmp_path)) == str(folder / "rg")
 
 
+@needs_ripgrep
 def test_coldstart_rg_must_name_a_program(awkward):
     assert awkward.found('"needle"', env={"COLDSTART_RG": shutil.which("rg"), "PATH": ""})
     done = awkward.run("find", '"needle"', env={"COLDSTART_RG": "/no/such/rg"})

@@ -1,12 +1,13 @@
 """The embedding channel: how close files and their symbols are to a query in meaning."""
 
 from collections.abc import Sequence
+from string import ascii_lowercase
 
 from coldstart_py import words
 from coldstart_py.embeddings import backends
 from coldstart_py.embeddings.scan import Probe
 from coldstart_py.embeddings.static import Static
-from coldstart_py.query.ranking.terms import Question, Variant
+from coldstart_py.query.ranking.terms import Question, Variant, file_count
 from coldstart_py.query.reader import Reader
 from coldstart_py.store.format import EMBED
 
@@ -66,7 +67,18 @@ class Meaning:
         return found
 
     def is_english(self, word: str) -> bool:
-        return isinstance(self._backend, Static) and len(self._backend.table.pieces(word)) == 1
+        return isinstance(self._backend, Static) and self._backend.table.has(word)
+
+    def nearest_spelling(self, word: str, splitter: words.Splitter) -> str | None:
+        """For what is no English word, the commonest word of the repository that is one slip away."""
+        if not (word.isascii() and word.isalpha() and 4 < len(word) < 19) or self.is_english(word):
+            return None
+        cuts = [(word[:at], word[at:]) for at in range(1, len(word) + 1)]
+        near = {head + tail[1:] for head, tail in cuts} | {head + tail[1::-1] + tail[2:] for head, tail in cuts}
+        near |= {head + letter + tail for head, tail in cuts for letter in ascii_lowercase}
+        known = (each for each in sorted(near - {word}) if self.is_english(each))
+        counts = {each: file_count(self._index.postings(words.term_id(splitter.stem(each)))) for each in known}
+        return max(filter(counts.get, counts), key=counts.__getitem__, default=None)
 
     def add_related_words(self, question: Question) -> None:
         if not isinstance(self._backend, Static):

@@ -1,6 +1,6 @@
 """The weight of every signal. A score is their sum."""
 
-# Written by tools/fit_weights.py.
+# Fitted; `tools/fit_weights.py --write` fits them again.
 CHANNELS = {
     "text": {
         "postings": 1.07,  # the first stage's score, as a share of the best
@@ -68,4 +68,5 @@ FIXED = {
 }
 
 WEIGHTS = FITTED | FIXED
-SEMANTIC = {"meaning": 12.0, "closest_meaning": 12.0} | {signal: weight / 2 for signal, weight in FIXED.items()}
+# For `--mode semantic`.
+SEMANTIC = FIXED | {"meaning": 7.2, "closest_meaning": 9.6, "symbols_meaning": 6.0}
