@@ -41,7 +41,7 @@ def status_of(desk: Desk) -> dict[str, Any] | None:
                 record["repairs"].append(repair)
     with suppress(sqlite3.Error, Damaged), closing(Index.snapshot(desk.folder)) as index:
         record["files"] = index.meta("files", 0)
-        record["notices"] = [gap for gap in (index.meta("history_gap"), *index.meta("absent", [])) if gap]
+        record["notices"] = index.gaps()
         record["skipped"] = [{"path": file.path, "reason": file.skipped} for file in index.skipped_files()]
     if failure := state.get("embeddings"):
         record["notices"].append(f"embeddings are unavailable: {failure.get('error')}")

@@ -53,9 +53,7 @@ def find(reader: Reader, options: FindOptions) -> FindResult:
         )
     if options.via:
         _link(reader, result["ranked"])
-    gap = reader.index.meta("history_gap") if reader.index.meta("history", [""])[0] else None
-    for notice in filter(None, [gap, *reader.index.meta("absent", [])]):
-        reader.notice(notice)
+    reader.notice_gaps(wants_history=False)
     return result
 
 

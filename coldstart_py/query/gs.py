@@ -46,8 +46,7 @@ def gs(reader: Reader, options: GsOptions) -> GsResult:
         _describe(reader, file, line, options, result)
     linked = {edge["path"] for edge in chain(result["imports"], result["importers"])}
     result["editedTogether"] = edited_together(reader.index, file, linked)
-    for gap in filter(None, [reader.index.meta("history_gap"), *reader.index.meta("absent", [])]):
-        reader.notice(gap)
+    reader.notice_gaps()
     return result
 
 

@@ -80,8 +80,7 @@ def picture(reader: Reader, typed: str | None) -> Picture:
         around = {path for path, _ in centre.imports + centre.importers}
         around.update(partner["path"] for partner in centre.partners if partner["together"] >= HABIT)
         focus, files = centre.file.path, [centre.file, *filter(None, map(index.file, sorted(around)))]
-    for gap in filter(None, [index.meta("history_gap"), *index.meta("absent", [])]):
-        reader.notice(gap)
+    reader.notice_gaps()
     return Picture(os.path.basename(root), focus, {file.path: _member(index, file) for file in files}, reader.notices)
 
 

@@ -91,6 +91,10 @@ class Index:
         found = self._sql("SELECT data FROM meta WHERE key = ?", (key,)).fetchone()
         return layout.unpack(found[0]) if found else default
 
+    def gaps(self) -> list[str]:
+        """Notices of what the repository has and the index lacks: some history, or files that aren't checked out."""
+        return [gap for gap in (self.meta("history_gap"), *self.meta("absent", [])) if gap]
+
     def is_waiting(self, work: int) -> bool:
         return self._sql("SELECT 1 FROM pending WHERE work = ? LIMIT 1", (work,)).fetchone() is not None
 

@@ -49,9 +49,7 @@ def context(reader: Reader, options: ContextOptions, length_of: Callable[[Contex
         "tests": tests,
         "otherFiles": [each.file.path for each in candidates if each.file.path not in named][:_OTHER_FILES],
     }
-    gap = reader.index.meta("history_gap") if reader.index.meta("history", [""])[0] else None
-    for notice in filter(None, [gap, *reader.index.meta("absent", [])]):
-        reader.notice(notice)
+    reader.notice_gaps(wants_history=False)
     while length_of(result) > limit and _drop_one(result, by_weight):
         pass
     return result

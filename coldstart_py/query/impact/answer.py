@@ -47,8 +47,7 @@ def impact(reader: Reader, options: ImpactOptions) -> ImpactResult:
     for file in files:
         for problem in reader.index.card(file.id).problems[:1] if file.role == SOURCE and not file.skipped else ():
             reader.notice(f"{file.path}: {problem}; dependents may be missing")
-    for gap in filter(None, [reader.index.meta("history_gap"), *reader.index.meta("absent", [])]):
-        reader.notice(gap)
+    reader.notice_gaps()
     return result
 
 

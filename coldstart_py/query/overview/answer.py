@@ -23,8 +23,7 @@ def overview(reader: Reader, options: OverviewOptions) -> OverviewResult:
     by_role = Counter(entry.role for entry in files.values())
     written = [entry.language for entry in files.values() if entry.role in (roles.SOURCE, roles.TEST)]
     languages = Counter(filter(is_code, written))
-    for gap in filter(None, [index.meta("history_gap"), *index.meta("absent", [])]):
-        reader.notice(gap)
+    reader.notice_gaps()
     return {
         "name": os.path.basename(reader.place.root),
         "about": said.about(reader, manifests, files),

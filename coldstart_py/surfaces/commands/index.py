@@ -13,7 +13,7 @@ def run(call: Call) -> str:
     def summary(reader: Reader) -> str:
         index, style = reader.index, setting.style_of(call)
         counts = f"{count(index.meta('files', 0), 'file')} and {count(index.meta('changes', 0), 'commit')}"
-        gaps = [index.meta("history_gap"), *index.meta("absent", []), why_incomplete(reader)]
+        gaps = [*index.gaps(), why_incomplete(reader)]
         lines = [f"Indexed {counts} in {safe(reader.place.root)}", *map(style.notice, filter(None, gaps))]
         return "\n".join(lines) + "\n"
 
