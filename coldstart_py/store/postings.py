@@ -2,13 +2,15 @@
 
 import sqlite3
 from collections.abc import Collection, Mapping
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from coldstart_py.store.format import BLOCK_BITS, BUCKET_BITS, TERMS, posting_row
+from coldstart_py.store.format import BLOCK_BITS, BUCKET_BITS, READS, TERMS, posting_row
 
 _PLACES = (1 << BLOCK_BITS) - 1
+_NEXT_TERM = 15  # the bit of a place that says so
 _BUCKET_STARTS = np.arange(1 << BUCKET_BITS, dtype=np.uint64) << np.uint64(64 - BUCKET_BITS)
 
 
@@ -24,7 +26,7 @@ def _replace(connection: sqlite3.Connection, kind: int, block: int, places: dict
     first = posting_row(kind, block)
     query = "SELECT id, data FROM postings WHERE id BETWEEN ? AND ? ORDER BY id"
     rows = dict(connection.execute(query, (first, posting_row(kind, block + 1) - 1)))
-    old = _entries(b"".join(rows.values()))
+    old = _unpacked(kind, rows.values())
     replaced = np.zeros(1 << BLOCK_BITS, bool)
     replaced[list(places)] = True
     added = np.concatenate([_entries(postings) | np.uint64(place << 16) for place, postings in places.items()])
@@ -32,8 +34,7 @@ def _replace(connection: sqlite3.Connection, kind: int, block: int, places: dict
     entries = np.concatenate([old[~replaced[old >> 16 & _PLACES]], added])
     entries.sort(kind="stable")  # a merge of two sorted runs
 
-    data, starts = entries.tobytes(), [*(8 * entries.searchsorted(_BUCKET_STARTS)).tolist(), entries.nbytes]
-    buckets = ((first + bucket, data[starts[bucket] : starts[bucket + 1]]) for bucket in range(1 << BUCKET_BITS))
+    buckets = enumerate(_packed(kind, entries), first)
     changed = [(row, bucket) for row, bucket in buckets if bucket != rows.get(row, b"")]
     connection.executemany("INSERT OR REPLACE INTO postings VALUES (?, ?)", changed)
 
@@ -54,10 +55,40 @@ def holders(connection: sqlite3.Connection, kind: int, terms: Collection[int], b
     for block in range(blocks if terms else 0):
         ids = ",".join(str(posting_row(kind, block, bucket)) for bucket in buckets)
         rows = connection.execute(f"SELECT data FROM postings WHERE id IN ({ids})")
-        entries = _entries(b"".join(data for (data,) in rows))
+        entries = _unpacked(kind, [data for (data,) in rows])
         places = entries[np.isin(entries >> 32, wanted)] >> 16 & _PLACES
         found.update((places + (block << BLOCK_BITS)).tolist())
     return found
+
+
+def _packed(kind: int, entries: NDArray[np.uint64]) -> list[bytes]:
+    """The row of each bucket. Hundreds of files share a read, so such a row lists each term once, then the places."""
+    starts = entries.searchsorted(_BUCKET_STARTS)
+    if kind != READS:
+        return _cut(entries, starts)
+    terms = (entries >> 32).astype(np.uint32)
+    is_next = np.ones(len(terms), bool)
+    np.not_equal(terms[1:], terms[:-1], out=is_next[1:])
+    places = (entries >> 16).astype(np.uint16) | is_next.astype(np.uint16) << _NEXT_TERM
+    distinct = _cut(terms[is_next], entries[is_next].searchsorted(_BUCKET_STARTS))
+    return [some and len(some).to_bytes(4) + some + at for some, at in zip(distinct, _cut(places, starts), strict=True)]
+
+
+def _cut(values: NDArray[np.integer], starts: NDArray[np.intp]) -> list[bytes]:
+    data = values.tobytes()
+    return [data[start:end] for start, end in pairwise([*(values.itemsize * starts).tolist(), len(data)])]
+
+
+def _unpacked(kind: int, rows: Collection[bytes]) -> NDArray[np.uint64]:
+    if kind != READS:
+        return _entries(b"".join(rows))
+    parted = [(row, 4 + int.from_bytes(row[:4])) for row in rows]
+    terms = np.frombuffer(b"".join([row[4:middle] for row, middle in parted]), np.uint32)
+    places = np.frombuffer(b"".join([row[middle:] for row, middle in parted]), np.uint16)
+    counts = np.diff((places >= 1 << _NEXT_TERM).nonzero()[0], append=len(places))
+    entries = (terms.astype(np.uint64) << np.uint64(32)).repeat(counts)
+    entries |= (places & _PLACES).astype(np.uint32) << np.uint32(16)
+    return entries
 
 
 def _entries(data: bytes) -> NDArray[np.uint64]:

@@ -21,7 +21,7 @@ class FileRows(NamedTuple):
     language: str = "text"
     flags: int = 0
     unfinished: bool = False
-    offers: tuple[str, ...] = ()
+    offers: tuple[bytes, ...] = ()
     card: bytes = b""
     profile: bytes = b""
     outline: bytes = b""
@@ -61,7 +61,7 @@ def file_rows(path: str, content: Content, facts: Facts, role: int, profile: Pac
         language=facts.language,
         flags=role | (layout.RECODED if content.recoded else 0),
         unfinished=facts.unfinished,
-        offers=offers,
+        offers=tuple(map(layout.to_bytes, offers)),
         card=layout.squeeze((line_count(content.text), facts.symbols, facts.problems)),
         profile=layout.pack(profile),
         outline=layout.squeeze((facts.outline, offers)),

@@ -2,7 +2,9 @@
 
 import sqlite3
 from array import array
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import repeat
 
 from coldstart_py.store import format as layout
 from coldstart_py.store import postings
@@ -47,7 +49,8 @@ class Writer:
                 emptied.append(file_id)
         self._unlink(emptied)
         self._many("INSERT INTO free_ids VALUES (?)", [(file.id,) for file in gone])
-        self._learn(spellings.get(term, "") for term in postings.replace(self._connection, layout.TERMS, terms))
+        new_terms = postings.replace(self._connection, layout.TERMS, terms)
+        self._learn(filter(None, map(spellings.get, new_terms)))
         for block in sorted({file_id >> BLOCK_BITS for file_id in terms}):
             self._write_catalog(block)
         self.set_meta("files", count)
@@ -80,7 +83,7 @@ class Writer:
         records = {"cards": rows.card, "profiles": rows.profile, "outlines": rows.outline, "sites": rows.sites}
         for table, data in records.items():
             self._sql(f"INSERT OR REPLACE INTO {table} VALUES (?, ?)", (file_id, data))
-        self._many("INSERT INTO offers VALUES (?, ?)", [(to_bytes(key), path) for key in rows.offers])
+        self._many("INSERT INTO offers VALUES (?, ?)", zip(rows.offers, repeat(path)))
         self._many("INSERT OR IGNORE INTO pending VALUES (?, ?)", [(layout.LINK, file_id), (layout.EMBED, file_id)])
 
     def _unlink(self, ids: list[int]) -> None:
@@ -94,10 +97,13 @@ class Writer:
             postings.replace(self._connection, kind, dict.fromkeys(ids, b""))
 
     def _learn(self, terms: Iterable[str]) -> None:
-        entries: dict[int, set[bytes]] = {}
-        for term in filter(None, terms):
-            kind, word = (layout.NAMES, term[1:]) if term.startswith("=") else (layout.WORDS, term)
-            entries.setdefault(layout.vocabulary_row(kind, len(word)), set()).add(to_bytes(word))
+        alike: dict[tuple[int, int], list[str]] = defaultdict(list)
+        for term in terms:
+            kind, word = (layout.NAMES, term[1:]) if term[0] == "=" else (layout.WORDS, term)
+            alike[kind, len(word)].append(word)
+        entries: dict[int, set[bytes]] = defaultdict(set)
+        for shape, listed in alike.items():
+            entries[layout.vocabulary_row(*shape)].update(to_bytes("\n".join(listed)).split(b"\n"))
         for row, words in entries.items():
             found = self._sql("SELECT data FROM vocabulary WHERE id = ?", (row,)).fetchone()
             known = found[0].split(b"\n") if found else []
