@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Callable, Sequence
+from functools import cache, reduce
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,26 +22,24 @@ class Sums:
     def __init__(self, pieces: Callable[[str], list[Piece]], dimensions: int) -> None:
         self._pieces = pieces
         self._vectors = np.zeros((1024, dimensions), np.int8)
-        self._rows: dict[str, int | None] = {}
         self._used = 0
+        self._row_of = cache(self._row)
         self._rows_of = words.Memo(self._identifier_rows)
         self._rows_of[words.LINE_END] = array("i", [_END]).tobytes()
 
     def _identifier_rows(self, identifier: bytes) -> bytes:
-        rows = (self._row(word) for word in words.parts(identifier[:200].decode(errors="ignore")))
-        return array("i", [row for row in rows if row is not None]).tobytes()
+        return b"".join(map(self._row_of, words.parts(identifier[:200].decode(errors="ignore"))))
 
-    def _row(self, word: str) -> int | None:
-        if word not in self._rows:
-            self._rows[word] = None
-            if pieces := self._pieces(word):
-                if self._used == len(self._vectors):
-                    self._vectors = np.concatenate([self._vectors, np.zeros_like(self._vectors)])
-                total = sum(weight * np.frombuffer(vector, np.int8) for weight, vector in pieces)
-                self._vectors[self._used] = np.rint(total).clip(-127, 127)
-                self._rows[word] = self._used
-                self._used += 1
-        return self._rows[word]
+    def _row(self, word: str) -> bytes:
+        """Empty for a word that the model has nothing for."""
+        if not (pieces := self._pieces(word)):
+            return b""
+        if self._used == len(self._vectors):
+            self._vectors = np.concatenate([self._vectors, np.zeros_like(self._vectors)])
+        total = reduce(np.add, [weight * np.frombuffer(vector, np.int8) for weight, vector in pieces])
+        self._vectors[self._used] = np.minimum(np.maximum(np.rint(total), -127), 127)
+        self._used += 1
+        return array("i", [self._used - 1]).tobytes()
 
     def signs(self, passages: Sequence[str]) -> bytes:
         starts = range(0, len(passages), _PASSAGES_AT_ONCE)

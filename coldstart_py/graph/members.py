@@ -175,13 +175,15 @@ class Members(Reader, ABC):
                     line, static = self.lineage(parent[1]), bool(base.flags & o.STATIC)
                     direct.append(parent[1])
                     inherited.append((parent[1], parent[2], static))
-                    inherited += [
-                        (a, self._applied(parent[1], parent[2], b), c or static) for a, b, c in line.ancestors[1:]
-                    ]
+                    above = line.ancestors[1:]
+                    if parent[2] or static:
+                        above = [(a, self._applied(parent[1], parent[2], b), c or static) for a, b, c in above]
+                    inherited += above
                     foreign += self._applied(parent[1], parent[2], tuple(line.foreign))
-        # The last mention of a shared ancestor stands, so that it follows all of its heirs.
-        last = {(each[0], each[2]): rank for rank, each in enumerate(inherited)}
-        ancestors = [inherited[rank] for rank in sorted(last.values()) if inherited[rank][0] is not heir]
+        if len(direct) > 1:  # the last mention of a shared ancestor stands, so that it follows all of its heirs
+            last = {(each[0], each[2]): rank for rank, each in enumerate(inherited)}
+            inherited = [inherited[rank] for rank in sorted(last.values())]
+        ancestors = [each for each in inherited if each[0] is not heir]
         if heir.file.rules.shallow_first:
             ancestors.sort(key=lambda each: each[0] not in direct)
         elif not heir.file.rules.dynamic:

@@ -129,7 +129,8 @@ def _postings(terms: NDArray[np.uint32], weights: NDArray[np.float64]) -> bytes:
     terms = terms[order]
     is_first = _runs(terms)[:-1]
     sums = np.bincount(is_first.cumsum(), weights[order])[1:]
-    return (terms[is_first].astype(np.uint64) << 32 | np.maximum(sums, 1).astype(np.uint64)).tobytes()
+    entries: NDArray[np.uint64] = terms[is_first].astype(np.uint64) << 32 | np.maximum(sums, 1).astype(np.uint64)
+    return entries.tobytes()
 
 
 def _line_kinds(text: str, facts: Facts) -> bytes:

@@ -114,7 +114,8 @@ class Workshop:
     def _link(self, file: File) -> rows.LinkRows:
         index = self._index
         links = self._linker.link(file.path, index.interface(file.id)[0], index.sites(file.id))
-        return rows.link_rows(file, family_of(file.language), index.card(file.id).symbols, links, self._id_of)
+        symbols = index.card(file.id).symbols if links.references or links.loose else []
+        return rows.link_rows(file, family_of(file.language), symbols, links, self._id_of)
 
     def embed(self, ids: Sequence[int]) -> list[rows.VectorRows]:
         """Leaves out a file that has changed since it was indexed: the patch that follows asks for it again."""

@@ -273,8 +273,9 @@ class Expressions:
         node, pattern, captures = call
         callee = self._callee(call, scope)
         expression: Expression = (o.CALL if pattern[1] == "call" else o.NEW, callee)
-        for argument in self._arguments(call)[:MAX_OPERANDS]:
-            expression += (self.of(argument, scope),)
+        if "arguments" in captures or "argument" in captures:
+            for argument in self._arguments(call)[:MAX_OPERANDS]:
+                expression += (self.of(argument, scope),)
         if not callee:
             return NOTHING
         flags = pattern.flags

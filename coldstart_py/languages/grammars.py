@@ -130,7 +130,7 @@ def _query(language: Language, pieces: list[tuple[int, str]]) -> tuple[Query, li
 
 
 def _verbs_in(source: str) -> re.Pattern[bytes]:
-    verbs = []
+    verbs: list[str] = []
     for test, quoted in re.findall(r'#([\w-]+)\? @_verb((?:\s+"[^"]*")+)', source):
         strings = re.findall(r'"([^"]*)"', quoted.replace("\\\\", "\\"))
         verbs += strings if test == "match" else map(re.escape, strings)

@@ -46,7 +46,8 @@
 (record_pattern_component (_) @type . (identifier) @name) @local
 
 ; Expressions
-(method_invocation object: (_)? @object name: (_) @name arguments: (_) @arguments) @call
+(method_invocation object: (_) @object name: (_) @name arguments: (_) @arguments) @call
+(method_invocation !object name: (_) @name arguments: (_) @arguments) @call
 (object_creation_expression type: (_) @callee arguments: (_) @arguments) @new
 (explicit_constructor_invocation constructor: (super) @callee arguments: (_) @arguments) @call
 (explicit_constructor_invocation constructor: (this) @callee arguments: (_) @arguments) @new

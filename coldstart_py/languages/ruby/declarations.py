@@ -35,6 +35,11 @@ def _visibility(body: Node) -> tuple[list[tuple[int, bool]], set[tuple[str, bool
     return sections, named
 
 
+def forget() -> None:
+    """Lets go of the file's syntax tree."""
+    _visibility.cache_clear()
+
+
 def _body_around(declaration: Declaration, statement: Node) -> Node | None:
     # Asking a node for its parent walks down from the root.
     in_block = declaration.flags & (o.QUIET | o.MIXIN) or (declaration.flags & o.STATIC and statement.type == "method")

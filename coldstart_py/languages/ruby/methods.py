@@ -37,7 +37,8 @@ class _Line(NamedTuple):
 
 def _line(project: Project, heir: Definition) -> _Line:
     ancestors = project.lineage(heir)[0]
-    classes, modules = [], defaultdict(list)
+    classes: list[int] = []
+    modules: dict[str, list[int]] = defaultdict(list)
     for rank in range(1, len(ancestors)):
         each = ancestors[rank][0]
         if each.kind == "module":

@@ -47,6 +47,7 @@ class Ruby(Rules):
         return loading.read_import(written)
 
     def finish(self, draft: Draft) -> None:
+        declarations.forget()
         root = next((note.node for note in draft.notes if note.kind == "file"), None)
         if root is None:
             return
