@@ -4,21 +4,26 @@ from collections.abc import Sequence
 
 from coldstart_py.languages.facts import Symbol
 from coldstart_py.store.profile import COMMENT, LAST_LINE, PREAMBLE
+from coldstart_py.workspace import roles
 
-_MOST = 47
+# A file that ranks below source is found by its words, or as a whole. Its symbols' vectors would double the cost.
+_MOST = {roles.SOURCE: 47, roles.DOC: 16, roles.EXAMPLE: 8}
+_FEW = 3
 _WITH_A_BODY = frozenset({"function", "method", "class", "interface", "enum", "type", "module", "macro", "heading"})
 _PROSE_LINES = 30
 
 
-def passages(path: str, text: str, symbols: Sequence[Symbol], line_kinds: bytes) -> list[tuple[int, str]]:
+def passages(path: str, text: str, symbols: Sequence[Symbol], line_kinds: bytes, role: int) -> list[tuple[int, str]]:
     """Each passage with the line that it starts at."""
     lines = ["", *text.split("\n", LAST_LINE)[: len(line_kinds) - 1]]
     main = [symbol for symbol in symbols if symbol.kind in _WITH_A_BODY and symbol.end_line < len(lines)]
-    if len(main) > _MOST:
-        main = sorted(sorted(main, key=lambda s: s.start_line - s.end_line)[:_MOST], key=lambda s: s.line)
+    if len(main) > (most := _MOST.get(role, _FEW)):
+        main = sorted(sorted(main, key=lambda s: s.start_line - s.end_line)[:most], key=lambda s: s.line)
     parts = [(symbol.line, _describe(symbol, lines, line_kinds)) for symbol in main]
     if not parts:
-        kept = [number for number in range(1, len(lines)) if line_kinds[number] != PREAMBLE][: 8 * _PROSE_LINES]
+        kept = [number for number in range(1, len(lines)) if line_kinds[number] != PREAMBLE][
+            : min(most, 8) * _PROSE_LINES
+        ]
         windows = [kept[start : start + _PROSE_LINES] for start in range(0, len(kept), _PROSE_LINES)]
         parts = [(window[0], " ".join(lines[number][:200] for number in window)[:900]) for window in windows]
     folders = path.rpartition(".")[0].split("/") if "." in path[1:] else path.split("/")

@@ -42,6 +42,7 @@ class Table:
     def __init__(self, model: str) -> None:
         """Raises `sqlite3.Error` if the table has not been prepared."""
         self._connection = connect_read_only(table_file(model))
+        self._connection.execute("BEGIN")  # or each look-up would take SQLite's locks anew
         self.dimensions: int = self._connection.execute("SELECT length(vector) FROM tokens LIMIT 1").fetchone()[0]
         self._token = cache(self._look_up)
 

@@ -89,20 +89,21 @@ class Workshop:
                 changed[path] = content
         # One step for all the files, then the next, so that each step's tables stay in the processor's cache.
         facts = {path: extract(path, content.text, self._site.parse_seconds) for path, content in changed.items()}
-        line_kinds = {}
+        shapes = {}
         for path, content in changed.items():
-            readings[path], line_kinds[path] = self._profiled(path, content, facts[path])
+            readings[path], shapes[path] = self._profiled(path, content, facts[path])
         for path, content in changed.items() if embed else ():
-            vectors = self._vectors(passages(path, content.text, facts[path].symbols, line_kinds[path]))
+            vectors = self._vectors(passages(path, content.text, facts[path].symbols, *shapes[path]))
             readings[path] = readings[path]._replace(vectors=vectors)
         return [readings[path] for path, _ in files]
 
-    def _profiled(self, path: str, content: text.Content, facts: Facts) -> tuple[Reading, bytes]:
+    def _profiled(self, path: str, content: text.Content, facts: Facts) -> tuple[Reading, tuple[bytes, int]]:
+        """Also the kinds of the file's lines, and its role."""
         role = role_of(path, content.text, is_code(facts.language))
         profile, postings = self._profiler.profile(path, content.text, facts, role)
         spellings, self._profiler.spellings = self._profiler.spellings, {}
         changed = rows.file_rows(path, content, facts, role, profile, postings)
-        return Reading(path, content.stamp, changed, spellings), profile.line_kinds
+        return Reading(path, content.stamp, changed, spellings), (profile.line_kinds, role)
 
     def _vectors(self, parts: list[tuple[int, str]]) -> rows.Vectors:
         return rows.vectors(self._backend.signs([each for _, each in parts]), [line for line, _ in parts])
@@ -126,7 +127,7 @@ class Workshop:
                     content = text.read(self._site.root, file.path, self._site.max_file_size)
                     if content and content.digest == file.digest and not file.skipped:
                         symbols, kinds = self._index.card(file_id).symbols, self._index.profile(file_id).line_kinds
-                        embedded.append((file, passages(file.path, content.text, symbols, kinds)))
+                        embedded.append((file, passages(file.path, content.text, symbols, kinds, file.role)))
         return [rows.VectorRows(file.id, file.digest, *self._vectors(parts)) for file, parts in embedded]
 
     def prepare(self, models: Sequence[str]) -> list[None]:

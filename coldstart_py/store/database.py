@@ -58,6 +58,7 @@ class Database:
 
     def _connect(self) -> None:
         self.connection = sqlite3.connect(self.file, isolation_level=None, timeout=30)
+        self.connection.execute("PRAGMA page_size = 8192")  # most records are a few KB
         for setting in ("journal_mode = WAL", "synchronous = NORMAL", "wal_autocheckpoint = 0", "cache_size = -24000"):
             self.connection.execute(f"PRAGMA {setting}")
 

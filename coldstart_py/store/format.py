@@ -34,7 +34,7 @@ CREATE TABLE cards (id INTEGER PRIMARY KEY, data BLOB);
 CREATE TABLE profiles (id INTEGER PRIMARY KEY, data BLOB);
 CREATE TABLE outlines (id INTEGER PRIMARY KEY, data BLOB);
 CREATE TABLE sites (id INTEGER PRIMARY KEY, data BLOB);
-CREATE TABLE offers (key BLOB, path BLOB, PRIMARY KEY (key, path)) WITHOUT ROWID;
+CREATE TABLE offers (key BLOB, id INTEGER, PRIMARY KEY (key, id)) WITHOUT ROWID;
 CREATE TABLE outgoing (id INTEGER PRIMARY KEY, data BLOB);
 CREATE TABLE edges (target INTEGER, source INTEGER, via TEXT, data BLOB, PRIMARY KEY (target, source)) WITHOUT ROWID;
 CREATE INDEX edges_by_source ON edges (source);

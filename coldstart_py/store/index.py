@@ -17,6 +17,7 @@ from coldstart_py.store.profile import PackedProfile, Profile
 
 _FILE = f"SELECT id, path, language, flags & {layout.RECODED - 1}, skipped, digest, stamp FROM files"
 _EDGE = f"SELECT id, path, flags & {layout.RECODED - 1}, via, data FROM edges JOIN files"
+_ZLIB = b"\x78"  # which starts no msgpack array
 _WEIGHT, _PLACE = (0, 1) if sys.byteorder == "little" else (3, 2)  # among a posting's four 16-bit lanes
 
 
@@ -143,7 +144,8 @@ class Index:
         return Card(lines, list(map(Symbol._make, symbols)), problems)
 
     def profile(self, file_id: int) -> Profile:
-        return Profile(PackedProfile._make(layout.unpack(self._record("profiles", file_id))))
+        data = self._record("profiles", file_id)  # compressed, but for source files: every query reads dozens of those
+        return Profile(PackedProfile._make((layout.expand if data.startswith(_ZLIB) else layout.unpack)(data)))
 
     # The graph
 
@@ -183,7 +185,8 @@ class Index:
         return layout.expand(found[0])[0] if found else None
 
     def offering(self, key: str) -> list[str]:
-        return sorted(to_text(path) for (path,) in self._sql("SELECT path FROM offers WHERE key = ?", (to_bytes(key),)))
+        rows = self._sql("SELECT path FROM offers JOIN files USING (id) WHERE key = ?", (to_bytes(key),))
+        return sorted(to_text(path) for (path,) in rows)
 
     # Words
 

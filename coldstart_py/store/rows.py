@@ -10,6 +10,7 @@ from coldstart_py.graph.links import Links
 from coldstart_py.languages.facts import Facts, Symbol
 from coldstart_py.store import format as layout
 from coldstart_py.store.profile import PackedProfile
+from coldstart_py.workspace.roles import SOURCE
 from coldstart_py.workspace.text import Content, line_count
 
 
@@ -63,7 +64,7 @@ def file_rows(path: str, content: Content, facts: Facts, role: int, profile: Pac
         unfinished=facts.unfinished,
         offers=tuple(map(layout.to_bytes, offers)),
         card=layout.squeeze((line_count(content.text), facts.symbols, facts.problems)),
-        profile=layout.pack(profile),
+        profile=(layout.pack if role == SOURCE else layout.squeeze)(profile),
         outline=layout.squeeze((facts.outline, offers)),
         sites=layout.squeeze(facts.sites),
         postings=terms,

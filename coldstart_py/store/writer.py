@@ -67,8 +67,8 @@ class Writer:
         """Take back a file's offers. Returns 1 if it counted as indexed."""
         if file.skipped:
             return 0
-        offers = [(to_bytes(key), to_bytes(file.path)) for key in self.index.interface(file.id)[1]]
-        self._many("DELETE FROM offers WHERE key = ? AND path = ?", offers)
+        offers = [(to_bytes(key), file.id) for key in self.index.interface(file.id)[1]]
+        self._many("DELETE FROM offers WHERE key = ? AND id = ?", offers)
         return 1
 
     def _insert(self, file_id: int, rows: FileRows) -> None:
@@ -83,7 +83,7 @@ class Writer:
         records = {"cards": rows.card, "profiles": rows.profile, "outlines": rows.outline, "sites": rows.sites}
         for table, data in records.items():
             self._sql(f"INSERT OR REPLACE INTO {table} VALUES (?, ?)", (file_id, data))
-        self._many("INSERT INTO offers VALUES (?, ?)", zip(rows.offers, repeat(path)))
+        self._many("INSERT INTO offers VALUES (?, ?)", zip(rows.offers, repeat(file_id)))
         self._many("INSERT OR IGNORE INTO pending VALUES (?, ?)", [(layout.LINK, file_id), (layout.EMBED, file_id)])
 
     def _unlink(self, ids: list[int]) -> None:
