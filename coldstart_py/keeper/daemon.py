@@ -53,6 +53,8 @@ class Daemon:
         unused_limit = _unused_limit()
         service.round()
         sweep(self._desk)
+        if not self._desk.requests():
+            service.warm_up()
         used, owes_retry, owes_tidying = time.time(), True, True
         while not self._tenure.ended:
             woken = self._inbox.wait(EVENT_SECONDS if owes_tidying and watcher.hears_readers else self._pause(watcher))

@@ -3,7 +3,7 @@
 import threading
 import time
 
-_QUIET = 0.05  # with nobody asking, a burst of saves becomes one patch
+_QUIET = 0.015  # with nobody asking, a burst of saves becomes one patch
 _LONGEST_BURST = 1.0
 
 

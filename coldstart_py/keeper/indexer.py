@@ -16,7 +16,8 @@ from coldstart_py.keeper.desk import Desk, read_json, write_private
 from coldstart_py.keeper.journal import Journal, log
 from coldstart_py.keeper.patch import Difference, Patch
 from coldstart_py.keeper.watch import Watcher
-from coldstart_py.keeper.workshop import Site
+from coldstart_py.keeper.workshop import Lexicon, Site
+from coldstart_py.languages.extract import extract
 from coldstart_py.store import invariants
 from coldstart_py.store.database import Database
 from coldstart_py.store.format import EMBED, Damaged
@@ -27,6 +28,7 @@ from coldstart_py.workspace.tree import Tree
 
 EVERYTHING = ""
 _AUDITED = 50
+_LEXICON_FILES = 300
 _RETRY_SECONDS = 30.0  # for a parse that ran out of time
 _RULE_FILES = (".gitignore", ".git")
 
@@ -70,6 +72,8 @@ class Indexer:
         self._chronicle = Chronicle(root)
         self._audited_to = -1
         self._owes_audit = False
+        self._lexicon: Lexicon | None = None
+        self._files_learnt = 0
         if self.database.discarded:
             journal.repair(self.database.discarded, "rebuild")
         elif not self.index.meta("files"):
@@ -104,7 +108,7 @@ class Indexer:
 
     def _forget(self) -> None:
         """Trust nothing that was seen so far: the next update looks at everything."""
-        self._tree, self._chronicle = None, Chronicle(self._root)
+        self._tree, self._chronicle, self._lexicon = None, Chronicle(self._root), None
 
     def _update(self, dirty: Collection[str], retry_parses: bool) -> str | None:
         """Returns the invariant that the patch broke, if it did."""
@@ -122,7 +126,13 @@ class Indexer:
             patch = None
             if difference.suspects or difference.gone or history or embed or outdated:
                 site = self.site(_RETRY_SECONDS) if retried else self.site()
-                patch = Patch(self.database, site, self._journal.progress, self._isolate or bool(retried))
+                patch = Patch(
+                    self.database,
+                    site,
+                    self._journal.progress,
+                    self._isolate or bool(retried),
+                    self._warm_lexicon(len(difference.suspects)),
+                )
                 patch.apply(difference, history, embed, meta)
         self._isolate = False
         if not os.path.exists(self._desk.built):
@@ -144,6 +154,18 @@ class Indexer:
             log.error("in a fresh build, %s", violation)
             return None
         return violation
+
+    def _warm_lexicon(self, files: int) -> Lexicon:
+        """The same files are saved again and again. It starts afresh now and then, to keep an idle keeper small."""
+        self._files_learnt += files
+        if self._lexicon is None or self._lexicon.user != self.user or self._files_learnt > _LEXICON_FILES:
+            self._lexicon, self._files_learnt = Lexicon(self.user), 0
+        return self._lexicon
+
+    def warm_up(self) -> None:
+        """Compile the main language's query, which can take a second, before the first save has to wait for it."""
+        if path := self.index.typical_source_file():
+            extract(path, "\n")
 
     def _history(self, thread: ThreadPoolExecutor, index: Index) -> Future[History] | None:
         if self._chronicle.may_have_moved() and (now := self._chronicle.version()) != index.meta("history"):

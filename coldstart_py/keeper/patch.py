@@ -9,7 +9,7 @@ from coldstart_py.embeddings import backends
 from coldstart_py.graph.linker import changed_reads
 from coldstart_py.keeper.chronicle import History
 from coldstart_py.keeper.crew import Crew
-from coldstart_py.keeper.workshop import Reading, Site, Workshop
+from coldstart_py.keeper.workshop import Lexicon, Reading, Site, Workshop
 from coldstart_py.store import format as layout
 from coldstart_py.store.database import Database, MemoryDatabase
 from coldstart_py.store.format import File
@@ -48,11 +48,18 @@ class Difference(NamedTuple):
 class Patch:
     """Readers see a small patch all at once. A large one is committed in parts, marked as not yet settled."""
 
-    def __init__(self, database: Database | MemoryDatabase, site: Site, progress: Progress, isolate: bool) -> None:
+    def __init__(
+        self,
+        database: Database | MemoryDatabase,
+        site: Site,
+        progress: Progress,
+        isolate: bool,
+        lexicon: Lexicon | None = None,
+    ) -> None:
         """With `isolate`, even a few files are parsed in a worker, where a crashing grammar can't end the keeper."""
         self._database, self._site, self._progress, self._isolate = database, site, progress, isolate
         self._writer = Writer(database.connection)
-        self._workshop = Workshop(site, self._writer.index)
+        self._workshop = Workshop(site, self._writer.index, lexicon)
         self._crew = Crew(site)
         self.touched: list[int] = []
         self.removed = self.linked = 0

@@ -88,6 +88,11 @@ class Service:
         indexer.database.trim()
         self._audit(indexer)
 
+    def warm_up(self) -> None:
+        if self._parts and not self._tenure.ended:
+            with suppress(sqlite3.Error):  # the next round meets it too, and mends it
+                self._parts[0].warm_up()
+
     def _take_events(self) -> set[str]:
         dirty = self._inbox.take()
         self._doubted = {path: since for path, since in self._doubted.items() if not covers(dirty, path)}

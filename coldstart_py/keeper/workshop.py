@@ -37,12 +37,23 @@ class Reading(NamedTuple):
     vectors: rows.Vectors | None = None
 
 
+class Lexicon:
+    """What reading has learnt of words. It can serve one patch after another, as long as each of them is committed."""
+
+    def __init__(self, user: UserSettings) -> None:
+        self.user = user
+        self.profiler = Profiler()
+
+    @cached_property
+    def backend(self) -> backends.Backend:
+        return backends.open_backend(self.user)
+
+
 class Workshop:
     """Lives for one patch, since what it remembers holds only while the index stands still."""
 
-    def __init__(self, site: Site, index: Index | None = None) -> None:
-        self._site = site
-        self._given = index
+    def __init__(self, site: Site, index: Index | None = None, lexicon: Lexicon | None = None) -> None:
+        self._site, self._given, self._lent = site, index, lexicon
         self._id_of = cache(self._look_up)
 
     @cached_property
@@ -54,19 +65,14 @@ class Workshop:
         return file.id if file and not file.skipped else None
 
     @cached_property
-    def _profiler(self) -> Profiler:
-        return Profiler()
+    def _lexicon(self) -> Lexicon:
+        self.__dict__.pop("_linker", None)
+        return self._lent or Lexicon(self._site.user)
 
     @cached_property
     def _linker(self) -> Linker:
-        for name in ("_profiler", "_backend"):  # all reading is done, and its memory is better used here
-            self.__dict__.pop(name, None)
+        self.__dict__.pop("_lexicon", None)  # all reading is done, and its memory is better used here
         return Linker(self._index)
-
-    @cached_property
-    def _backend(self) -> backends.Backend:
-        self.__dict__.pop("_linker", None)
-        return backends.open_backend(self._site.user)
 
     def read(self, files: Sequence[tuple[str, int | None]]) -> list[Reading]:
         """For each path, and the digest that the index has for it."""
@@ -100,13 +106,13 @@ class Workshop:
     def _profiled(self, path: str, content: text.Content, facts: Facts) -> tuple[Reading, tuple[bytes, int]]:
         """Also the kinds of the file's lines, and its role."""
         role = role_of(path, content.text, is_code(facts.language))
-        profile, postings = self._profiler.profile(path, content.text, facts, role)
-        spellings, self._profiler.spellings = self._profiler.spellings, {}
+        profile, postings = self._lexicon.profiler.profile(path, content.text, facts, role)
+        spellings, self._lexicon.profiler.spellings = self._lexicon.profiler.spellings, {}
         changed = rows.file_rows(path, content, facts, role, profile, postings)
         return Reading(path, content.stamp, changed, spellings), (profile.line_kinds, role)
 
     def _vectors(self, parts: list[tuple[int, str]]) -> rows.Vectors:
-        return rows.vectors(self._backend.signs([each for _, each in parts]), [line for line, _ in parts])
+        return rows.vectors(self._lexicon.backend.signs([each for _, each in parts]), [line for line, _ in parts])
 
     def link(self, ids: Sequence[int]) -> list[rows.LinkRows]:
         with self._index.still():  # or each of its many small look-ups would take SQLite's locks anew

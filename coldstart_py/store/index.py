@@ -129,6 +129,14 @@ class Index:
     def files_after(self, file_id: int, count: int) -> list[File]:
         return self._files("id > ? ORDER BY id LIMIT ?", file_id, count)
 
+    def typical_source_file(self) -> str | None:
+        """One in the language that most source files are in."""
+        query = (
+            "SELECT min(path) FROM files WHERE flags = 0 AND skipped IS NULL GROUP BY language ORDER BY count(*) DESC"
+        )
+        found = self._sql(query).fetchone()
+        return to_text(found[0]) if found else None
+
     def skipped_files(self) -> list[File]:
         return self._files("skipped IS NOT NULL ORDER BY path")
 
