@@ -1,7 +1,7 @@
 """The signals of names: the file's own, its folders', and those of the symbols that it declares."""
 
 import math
-from functools import cache
+from functools import cache, lru_cache
 
 from coldstart_py import words
 from coldstart_py.query.ranking.terms import Question, Term
@@ -9,18 +9,25 @@ from coldstart_py.store.profile import Profile
 
 # Such a file is known by its folder's name.
 _NAMELESS = frozenset({"index", "__init__", "mod", "init"})
+_DEEPEST = 40
 _MOST_SYMBOLS = 200
 
 
 class Naming:
     def __init__(self, question: Question) -> None:
         self._question = question
-        self._stems = cache(self._segment_stems)
         self._fit = cache(self._word_fit)
+        self._folder_fit = cache(self._fits_of_folder)
 
-    def _segment_stems(self, segment: str) -> tuple[str, ...]:
-        spelled = (words.parts(token.decode(errors="ignore")) for token in words.tokens(segment))
-        return tuple(self._question.splitter.stem(word) for parts in spelled for word in parts)
+    def _fits_of_folder(self, folder: str) -> tuple[list[float], list[float]]:
+        """For each term, how well any folder on the way stands for it, and how well the last one does."""
+        above, _, name = folder.rpartition("/")
+        in_any = list(self._folder_fit(above)[0]) if above else [0.0] * len(self._question.terms)
+        in_last = [0.0] * len(in_any)
+        for stem in _stems(name):
+            for place, fit in self._fit(stem):
+                in_last[place] = in_any[place] = max(in_any[place], fit)
+        return in_any, in_last
 
     def _word_fit(self, stem: str) -> list[tuple[int, float]]:
         """The terms, by place, that a word of a path stands for, and how well."""
@@ -34,20 +41,14 @@ class Naming:
         name = name.partition(".")[0] or name
         if name in _NAMELESS and folders:
             name = folders[-1]
-        own = self._stems(name)
-        in_name, in_folders, in_parent = [0.0] * len(terms), [0.0] * len(terms), [0.0] * len(terms)
+        own, in_name = _stems(name), [0.0] * len(terms)
+        in_folders, in_parent = self._folder_fit("/".join(folders[-_DEEPEST:]))
         explained = 0.0
         for stem in own:
             fits = self._fit(stem)
             explained += min(1.0, sum(fit for _, fit in fits))
             for place, fit in fits:
                 in_name[place] = max(in_name[place], fit)
-        for depth, folder in enumerate(folders, 1):
-            for stem in self._stems(folder):
-                for place, fit in self._fit(stem):
-                    in_folders[place] = max(in_folders[place], fit)
-                    if depth == len(folders):
-                        in_parent[place] = in_folders[place]
         explained /= len(own) or 1
         elsewhere = zip(terms, in_folders, in_name, strict=True)
         signals = {
@@ -68,6 +69,13 @@ class Naming:
         # Together these two favour a file that declares something over one that declares nothing, or everything.
         count = math.log1p(len(profile.symbol_kinds)) / 5
         return {"declares": min(declared, 1.0), "has_symbols": math.sqrt(count), "many_symbols": count}
+
+
+@lru_cache(maxsize=8192)
+def _stems(segment: str) -> tuple[str, ...]:
+    stem = words.Splitter().stem
+    spelled = (words.parts(token.decode(errors="ignore")) for token in words.tokens(segment))
+    return tuple(stem(word) for parts in spelled for word in parts)
 
 
 def _leading(fits: list[float]) -> float:
