@@ -4,7 +4,8 @@ import threading
 import time
 
 _QUIET = 0.015  # with nobody asking, a burst of saves becomes one patch
-_LONGEST_BURST = 1.0
+_QUIET_IN_A_CHECKOUT = 0.3
+_LONGEST_BURST = 2.0
 
 
 class Inbox:
@@ -32,11 +33,15 @@ class Inbox:
             woken = self._news.wait_for(lambda: self._urgent or bool(self._dirty), seconds)
             deadline = time.monotonic() + _LONGEST_BURST
             while woken and not self._urgent:
-                if (left := min(deadline, self._last_change + _QUIET) - time.monotonic()) <= 0:
+                if (left := min(deadline, self._last_change + self._quiet()) - time.monotonic()) <= 0:
                     break
                 self._news.wait(left)
             self._urgent = False
             return woken
+
+    def _quiet(self) -> float:
+        """Patching half of a checkout would link many files twice."""
+        return _QUIET if len(self._dirty) < 6 else _QUIET_IN_A_CHECKOUT
 
     def take(self) -> set[str]:
         with self._news:

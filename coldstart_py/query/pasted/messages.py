@@ -31,7 +31,11 @@ class Messages:
             return []
         phrases = [query.strip()] if "\n" not in query.strip() else []
         phrases += re.findall(r'"([^"\n]{3,200} [^"\n]{1,200})"', query)[:3]
-        found = [lead for phrase in phrases for lead in self._verbatim(phrase)] + list(self._filled_in(spoken))
+        keys = {key: self._index.weights(words.term_id(key)) for key in templates.keys_of_message(spoken)}
+        # Where no string starts with any three of these words, they are more likely a question than a message.
+        most = 100 if any(holders for key, holders in keys.items() if key.count(" ") > 1) else 20
+        found = [lead for phrase in phrases for lead in self._verbatim(phrase, most)]
+        found += self._filled_in(spoken, keys)
         translated = [lead for lead in found if lead.signal == "message" and self._catalog.role(lead.file_id) == LOCALE]
         if translated:
             found += self._users_of_key(max(translated, key=lambda lead: lead.strength))
@@ -59,9 +63,9 @@ class Messages:
             if shared and (lines := find(self._text(file_id))):
                 yield file_id, lines
 
-    def _verbatim(self, phrase: str) -> Iterator[Lead]:
+    def _verbatim(self, phrase: str, most: int) -> Iterator[Lead]:
         length = len(phrase.split())
-        found = list(self.holders(phrase, 100 if length > 3 else 30))
+        found = list(self.holders(phrase, most))
         for file_id, lines in found[: 2 * _OPENED]:
             text = self._text(file_id).split("\n")
             is_locale = self._catalog.role(file_id) == LOCALE
@@ -72,12 +76,11 @@ class Messages:
             else:
                 yield Lead(file_id, "phrase", min(length - 1, 8) ** 2 / 8, "has this text", tuple(lines))
 
-    def _filled_in(self, spoken: list[str]) -> Iterator[Lead]:
+    def _filled_in(self, spoken: list[str], holders_of: dict[str, dict[int, int]]) -> Iterator[Lead]:
         scores: dict[int, float] = {}
         keys: dict[int, list[str]] = {}
         files = self._index.meta("files", 0)
-        for key in dict.fromkeys(templates.keys_of_message(spoken)):
-            holders = self._index.weights(words.term_id(key))
+        for key, holders in holders_of.items():
             for file_id in holders:
                 if file_id in self._allowed:
                     scores[file_id] = scores.get(file_id, 0.0) + rarity(len(holders), files) * key.count(" ")

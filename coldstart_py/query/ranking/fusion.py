@@ -3,7 +3,8 @@
 import math
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from heapq import nlargest
-from itertools import compress
+from itertools import compress, repeat
+from operator import mul
 from typing import NamedTuple
 
 from coldstart_py.query.pasted.lead import Lead
@@ -44,7 +45,8 @@ class Scored(NamedTuple):
     leads: list[Lead]
 
     def score(self, weights: Mapping[str, float] = WEIGHTS) -> float:
-        return sum(weights.get(signal, 0.0) * value for signal, value in self.signals.items())
+        total: float = sum(map(mul, map(weights.get, self.signals, repeat(0.0)), self.signals.values()))
+        return total
 
 
 class Fusion:
