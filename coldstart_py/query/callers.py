@@ -1,7 +1,7 @@
 """Who refers to one file's symbols, and what they refer to in turn."""
 
 import posixpath
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,6 +14,9 @@ from coldstart_py.workspace.roles import SOURCE
 
 if TYPE_CHECKING:
     from coldstart_py.records import Caller, Relative
+
+
+_COMMON_NAME = 40  # files; where more call a name on unknown receivers, as they do `size`, its fitting says nothing
 
 
 class Site(NamedTuple):
@@ -36,10 +39,13 @@ class Neighbourhood:
     def __init__(self, index: Index, file: File) -> None:
         self._index, self.file = index, file
         self.card = cache(index.card)
+        self._label = cache(index.labels)
         self._outgoing = cache(index.outgoing)
         self._references_into = cache(self._gather)
         self.own = self._outgoing(file.id)
         self.inward, self.outward = index.edges_into(file.id), index.edges_from(file.id)
+        self._users, self._known = {edge.id for edge in self.inward}, dict[int, File]()
+        self.common_names: dict[str, None] = {}  # of the methods whose possible callers were narrowed
         # For each of this file's symbols, by its place in the card: (role, line, the target's id, path and key).
         self._mentions: dict[int, list[tuple[int, int, int, str, str]]] = {}
         targets = [(edge.id, edge.path, edge.references()) for edge in self.outward]
@@ -87,31 +93,40 @@ class Neighbourhood:
         if symbol.kind != "method" or symbol.overload:
             return {}
         counts = self._index.weights(loose_term(family_of(self.file.language), symbol.name), LOOSE_CALLS)
+        if len(counts) > _COMMON_NAME:
+            self.common_names[symbol.name] = None
+            counts = {each: count for each, count in counts.items() if each in self._users or each == self.file.id}
         if symbol.exported or not counts:
             return counts
         folder = posixpath.dirname(self.file.path)
-        files = self._index.files_with_ids(counts)
+        files = self._files(counts)
         return {file.id: counts[file.id] for file in files if posixpath.dirname(file.path) == folder}
 
     def loose_sites(self, symbol: Symbol, counts: dict[int, int]) -> Iterator[Site]:
         """Those in files that use this one first, since their receivers are the likeliest to be of its types."""
-        users = {edge.id for edge in self.inward}
-        files = self._index.files_with_ids(counts)
-        for file in sorted(files, key=lambda f: (f.id == self.file.id, f.id not in users, f.role != SOURCE)):
-            numbers = self._outgoing(file.id).loose.get(symbol.name, [])
-            for line, inside in zip(numbers[::2], numbers[1::2], strict=True):
-                yield Site(self._order(file.id, file.role), file.path, line, file.id, inside)
+        files = self._files(counts)
+        for file in sorted(
+            files, key=lambda f: (f.id == self.file.id, f.id not in self._users, f.role != SOURCE, f.path)
+        ):
+            numbers, order = self._outgoing(file.id).loose.get(symbol.name, []), self._order(file.id, file.role)
+            for at in range(0, len(numbers), 2):
+                yield Site(order, file.path, numbers[at], file.id, numbers[at + 1])
+
+    def _files(self, ids: Collection[int]) -> list[File]:
+        """The same files call many of one file's methods."""
+        if unknown := [file_id for file_id in ids if file_id not in self._known]:
+            self._known.update((file.id, file) for file in self._index.files_with_ids(unknown))
+        return [self._known[file_id] for file_id in ids if file_id in self._known]
 
     def symbol_at(self, site: Site) -> Symbol | None:
         symbols = self.card(site.file_id).symbols if site.inside >= 0 else []
         return symbols[site.inside] if 0 <= site.inside < len(symbols) else None
 
     def caller(self, site: Site, resolved: bool, named: bool) -> "Caller":
-        symbol = self.symbol_at(site) if named else None
         return {
             "path": site.path,
             "line": site.line,
-            "symbol": symbol.label if symbol else None,
+            "symbol": self._label(site.file_id)(site.inside) if named and site.inside >= 0 else None,
             "confidence": "resolved" if resolved else "possible",
         }
 

@@ -75,6 +75,9 @@ def _describe(reader: Reader, file: File, line: int | None, options: GsOptions, 
             record["callees"] = around.callees(symbol)
         result["symbols"].append(record)
 
+    if common := list(around.common_names):
+        names = ", ".join(common[:3]) + f" +{len(common) - 3}" * (len(common) > 3)
+        reader.notice(f"for very common names ({names}), only files that use this one count as possible callers")
     result["lines"] = card.lines
     result["imports"] = [{"path": e.path, "via": e.via} for e in around.outward if e.via and fits(e.path)]
     result["externalImports"] = sorted(filter(fits, set(around.own.external)))

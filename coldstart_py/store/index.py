@@ -4,7 +4,7 @@ import os
 import sqlite3
 import sys
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, lru_cache
 from itertools import chain, compress
@@ -150,6 +150,11 @@ class Index:
     def card(self, file_id: int) -> Card:
         lines, symbols, problems = layout.expand(self._record("cards", file_id))
         return Card(lines, list(map(Symbol._make, symbols)), problems)
+
+    def labels(self, file_id: int) -> Callable[[int], str | None]:
+        """The label of the symbol at a place in the card. Naming thousands of callers can't afford whole cards."""
+        symbols = layout.expand(self._record("cards", file_id))[1]
+        return lambda place: Symbol._make(symbols[place]).label if place < len(symbols) else None
 
     def profile(self, file_id: int) -> Profile:
         data = self._record("profiles", file_id)  # compressed, but for source files: every query reads dozens of those

@@ -33,6 +33,14 @@ def test_callers_through_a_base_or_an_unknown_receiver_are_only_possible(shop):
     assert "← shop/net/client.py:6, tests/test_retry.py:6; possible: shop/net/client.py:9,13" in shop.out("gs", RETRY)
 
 
+def test_a_very_common_name_has_possible_callers_only_among_the_files_users(project):
+    call = "def f(thing):\n    thing.size()\n"
+    project.write({f"other{n}.py": call for n in range(41)} | {"user.py": "import box\n" + call})
+    answer = project.write({"box.py": "class Box:\n    def size(self): pass\n"}).gs("box.py")
+    assert [caller["path"] for caller in symbol(answer, "Box", "size")["callers"]] == ["user.py"]
+    assert answer["notices"][0].startswith("for very common names (size), only files that use this one")
+
+
 def test_what_a_type_extends_and_what_extends_it(shop):
     answer = shop.gs("user.rb")
     assert symbol(answer, None, "User")["implementedBy"] == [
