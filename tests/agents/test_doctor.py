@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 OURS = str(Path(sys.executable).parent)
+needs_ripgrep = pytest.mark.skipif(not shutil.which("rg"), reason="without ripgrep, doctor rightly warns")
 
 
 @pytest.fixture
@@ -23,6 +24,7 @@ def troubles(project, code, **how):
     return {check["name"]: f"{check['state']}: {check['found']}; {check['mend']}" for check in checks}
 
 
+@needs_ripgrep
 def test_a_sound_installation_passes_every_check_and_is_left_as_it_is(shop):
     shop.out("init", "--client", "claude", "--experience", "mcp")
     rows = [line.split()[:2] for line in shop.out("doctor").splitlines()]
@@ -63,6 +65,7 @@ def test_a_damaged_index_is_found_and_its_cure_works(shop):
     assert "cache" not in troubles(shop, 0)
 
 
+@needs_ripgrep
 def test_outside_a_project_the_installation_is_still_checked(shop, tmp_path):
     (tmp_path / "user").mkdir()
     assert list(troubles(shop, 0, cwd=tmp_path / "user")) == ["wiring"]
