@@ -3,13 +3,15 @@
 import re
 from collections.abc import Iterator
 
-_QUOTED = r""""(?:[^"\\\n]|\\.){0,400}+"|'(?:[^'\\\n]|\\.){0,400}+'|`[^`\n]{0,400}+`"""
+_QUOTED = "|".join(rf"{q}[^{q}\\\n]{{0,400}}+(?:\\.[^{q}\\\n]{{0,400}}+){{0,99}}+{q}" for q in "\"'") + r"|`[^`\n]{0,400}+`"
 _VALUE = r"""(?m)(?:[:=>][ \t]*|^[ \t]+)([^\s"'<][^\n<]{4,400})"""
 _PLACEHOLDER = (
-    r"[#$%]?\{+[^{}]*\}+|\\\([^)]*\)|\$[\w>-]+|(?<!\w):[a-z_]+|\\[nrt]"
+    r"[#$%]?\{+[^{}\n]*\}+|\\\([^)\n]*\)|\$[\w>-]+|(?<!\w):[a-z_]+|\\[nrt]"
     r"|%(?:\(\w+\)|<\w+>|\d+\$)?[-+#0-9.*]*(?:ll|l|z)?[a-zA-Z@]"
 )
-_WORD = r"[^\W\d_]+"
+_WORD = r"[^\W\d_]++"
+_GAP = r"(?:[^\w\n]|[\d_])*+"
+_FIRST_WORDS = rf"\n{_GAP}({_WORD}){_GAP}({_WORD}){_GAP}({_WORD})?"
 
 
 def strings(text: str, bare_values: bool) -> list[str]:
@@ -29,8 +31,8 @@ def fixed_runs(template: str) -> list[list[str]]:
 
 def keys_of_file(text: str, bare_values: bool) -> set[str]:
     """The first words of each fixed run, by which the postings lead from a printed message back to its file."""
-    runs = (run for template in set(strings(text, bare_values)) for run in fixed_runs(template))
-    return {" ".join(run[:3]) for run in runs if len(run) > 1}
+    runs = re.sub(_PLACEHOLDER, "\n", "\n" + "\n".join(set(strings(text, bare_values))))
+    return {" ".join(first).rstrip() for first in re.findall(_FIRST_WORDS, runs.lower())}
 
 
 def keys_of_message(spoken: list[str]) -> Iterator[str]:

@@ -2,15 +2,15 @@
 
 import re
 import zlib
-from collections.abc import Callable
 
 from Stemmer import Stemmer
 
 LONGEST = 64
-_PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
+LONGEST_IDENTIFIER = 256  # the rest of one is left out
+PART = r"[A-Z]?[a-z]+|[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[0-9]+"
+_PART = re.compile(PART)
 # Letters, digits, `_` and the bytes of non-ASCII characters stay; all else but the line end separates.
 _SEPARATE = bytes(b if chr(b).isalnum() or b in b"_\n" or b > 127 else 32 for b in range(256))
-LINE_END = b"\1"
 
 STOP_WORDS = frozenset(
     """a about after all also an and any are as at be been before being between both but by can could did do does doing
@@ -21,9 +21,13 @@ STOP_WORDS = frozenset(
 )
 
 
-def tokens(text: str) -> list[bytes]:
-    """The identifiers of a text, and `LINE_END` after each line. Done on bytes, it is ten times as fast as a regex."""
-    return text.encode("utf-8", "replace").translate(_SEPARATE).replace(b"\n", b" \1 ").split()
+def separated(text: str) -> bytes:
+    """The text with a space for each byte that is neither in an identifier nor a line end."""
+    return text.encode("utf-8", "replace").translate(_SEPARATE)
+
+
+def identifiers(text: str) -> list[str]:
+    return [each.decode(errors="ignore") for each in separated(text).split()]
 
 
 def parts(identifier: str) -> list[str]:
@@ -49,7 +53,8 @@ def fold(name: str) -> str:
         import unicodedata
 
         name = unicodedata.normalize("NFC", name)
-    return "".join(filter(str.isalnum, name.casefold()))
+    folded = name.casefold().replace("_", "")
+    return folded if folded.isalnum() else "".join(filter(str.isalnum, folded))
 
 
 def term_id(term: str) -> int:
@@ -69,22 +74,7 @@ class Splitter:
 
     def terms(self, identifier: str) -> list[str]:
         """The stem of each part and, where there are several, the stem of the whole."""
-        pieces = parts(identifier[: 4 * LONGEST])
+        pieces = parts(identifier[:LONGEST_IDENTIFIER])
         if len(pieces) > 1:
             pieces.append("".join(pieces))
         return [self.stem(piece) for piece in pieces if len(piece) <= LONGEST]
-
-
-class Memo(dict[bytes, bytes]):
-    """What each identifier turns into. A hit costs no Python call, which is most of the speed of indexing words."""
-
-    def __init__(self, compute: Callable[[bytes], bytes]) -> None:
-        self._compute = compute
-
-    def __missing__(self, identifier: bytes) -> bytes:
-        if len(self) > 400_000:
-            line_end = self[LINE_END]
-            self.clear()
-            self[LINE_END] = line_end
-        value = self[identifier] = self._compute(identifier)
-        return value

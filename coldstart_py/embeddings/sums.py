@@ -2,16 +2,16 @@
 
 from array import array
 from collections.abc import Callable, Sequence
-from functools import cache, reduce
+from functools import cache
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from coldstart_py import words
 from coldstart_py.embeddings.table import Piece
+from coldstart_py.expansion import Expander, ascii_parts
 
-_END = -1
-_PASSAGES_AT_ONCE = 64
+_PASSAGES_AT_ONCE = 24  # each is multiplied with the words of all of them
 
 
 def sign_bits(vectors: ArrayLike) -> bytes:
@@ -20,38 +20,58 @@ def sign_bits(vectors: ArrayLike) -> bytes:
 
 class Sums:
     def __init__(self, pieces: Callable[[str], list[Piece]], dimensions: int) -> None:
-        self._pieces = pieces
-        self._vectors = np.zeros((1024, dimensions), np.int8)
-        self._used = 0
+        self._pieces, self._dimensions = pieces, dimensions
+        self._vectors = bytearray()  # a row for each word
+        self._unsummed: list[list[Piece]] = []  # the words that come after those
         self._row_of = cache(self._row)
-        self._rows_of = words.Memo(self._identifier_rows)
-        self._rows_of[words.LINE_END] = array("i", [_END]).tobytes()
+        self._row_of_part = cache(lambda part: self._row_of(part.decode().lower()))
+        self._expander = Expander(self._identifier_rows)
 
     def _identifier_rows(self, identifier: bytes) -> bytes:
+        if identifier.isascii():
+            return b"".join(map(self._row_of_part, ascii_parts(identifier, 0, 200)))
         return b"".join(map(self._row_of, words.parts(identifier[:200].decode(errors="ignore"))))
 
     def _row(self, word: str) -> bytes:
         """Empty for a word that the model has nothing for."""
         if not (pieces := self._pieces(word)):
             return b""
-        if self._used == len(self._vectors):
-            self._vectors = np.concatenate([self._vectors, np.zeros_like(self._vectors)])
-        total = reduce(np.add, [weight * np.frombuffer(vector, np.int8) for weight, vector in pieces])
-        self._vectors[self._used] = np.minimum(np.maximum(np.rint(total), -127), 127)
-        self._used += 1
-        return array("i", [self._used - 1]).tobytes()
+        self._unsummed.append(pieces)
+        return array("I", [len(self._vectors) // self._dimensions + len(self._unsummed) - 1]).tobytes()
+
+    def _sum_new_words(self) -> None:
+        if not self._unsummed:
+            return
+        pieces = [piece for word in self._unsummed for piece in word]
+        vectors = np.frombuffer(b"".join([piece.vector for piece in pieces]), np.int8).reshape(len(pieces), -1)
+        weighted = vectors * np.array([piece.weight for piece in pieces])[:, None]
+        counts = np.array([len(word) for word in self._unsummed])
+        firsts = counts.cumsum() - counts
+        totals = weighted[firsts]
+        for place in range(1, counts.max()):
+            totals[counts > place] += weighted[firsts[counts > place] + place]
+        self._vectors += np.rint(totals).clip(-127, 127).astype(np.int8).tobytes()
+        self._unsummed = []
 
     def signs(self, passages: Sequence[str]) -> bytes:
-        starts = range(0, len(passages), _PASSAGES_AT_ONCE)
-        return b"".join(self._signs(passages[start : start + _PASSAGES_AT_ONCE]) for start in starts)
+        rows, sizes = self._expander.of("\n".join([passage.replace("\n", " ") for passage in passages]))
+        self._sum_new_words()
+        vectors = np.frombuffer(self._vectors, np.int8).reshape(-1, self._dimensions)
+        bounds, signs = [0, *sizes.cumsum().tolist()], []
+        for first in range(0, len(passages), _PASSAGES_AT_ONCE):
+            last = min(first + _PASSAGES_AT_ONCE, len(passages))
+            signs.append(_signs(vectors, rows[bounds[first] : bounds[last]].astype(np.intp), sizes[first:last]))
+        return b"".join(signs)
 
-    def _signs(self, passages: Sequence[str]) -> bytes:
-        tokens = words.tokens("\n".join(passage.replace("\n", " ") for passage in passages))
-        stream = np.frombuffer(b"".join(map(self._rows_of.__getitem__, tokens)), np.int32)
-        is_word = stream != _END
-        rows, columns = np.unique(stream[is_word], return_inverse=True)
-        cells = np.cumsum(~is_word)[is_word] * len(rows) + columns
-        counts = np.bincount(cells, minlength=len(passages) * len(rows)).reshape(len(passages), len(rows))
-        # Whole numbers add up exactly, so the bits don't depend on the order in which words were first met.
-        damped = np.rint(4 * np.sqrt(counts, dtype=np.float32))
-        return sign_bits(damped @ self._vectors[rows].astype(np.float32))
+
+def _signs(vectors: NDArray[np.int8], rows: NDArray[np.intp], sizes: NDArray[np.intp]) -> bytes:
+    """`rows` are the words of one passage after another."""
+    column_of, every = np.empty(len(vectors), np.intp), np.arange(len(rows))
+    column_of[rows] = every
+    distinct = rows[column_of[rows] == every]  # unlike `np.unique`, this doesn't sort
+    column_of[distinct] = every[: len(distinct)]
+    cells = (np.arange(len(sizes)) * len(distinct)).repeat(sizes) + column_of[rows]
+    counts = np.bincount(cells, minlength=len(sizes) * len(distinct)).reshape(len(sizes), len(distinct))
+    # Whole numbers add up exactly, so the bits don't depend on the order in which words were first met.
+    damped = np.rint(4 * np.sqrt(counts, dtype=np.float32))
+    return sign_bits(damped @ vectors.take(distinct, axis=0).astype(np.float32))

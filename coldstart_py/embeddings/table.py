@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Callable
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from coldstart_py.store.index import connect_read_only
@@ -11,6 +11,7 @@ from coldstart_py.workspace.places import digest, user_cache
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 VERSION = 1
+_WORTH_A_SCAN = 3000  # look-ups in vain take as long as listing all tokens
 SCHEMA = "CREATE TABLE tokens (token TEXT PRIMARY KEY, weight REAL, vector BLOB, neighbours TEXT) WITHOUT ROWID"
 
 
@@ -45,9 +46,15 @@ class Table:
         self._connection.execute("BEGIN")  # or each look-up would take SQLite's locks anew
         self.dimensions: int = self._connection.execute("SELECT length(vector) FROM tokens LIMIT 1").fetchone()[0]
         self._token = cache(self._look_up)
+        self._misses = 0
+
+    @cached_property
+    def _every_token(self) -> set[str]:
+        return {token for (token,) in self._connection.execute("SELECT token FROM tokens")}
 
     def _look_up(self, token: str) -> Piece | None:
         found = self._connection.execute("SELECT weight, vector FROM tokens WHERE token = ?", (token,)).fetchone()
+        self._misses += not found
         return Piece(*found) if found else None
 
     def has(self, word: str) -> bool:
@@ -55,7 +62,8 @@ class Table:
 
     def pieces(self, word: str) -> list[Piece]:
         """The more pieces a word takes, the less the model knows of it."""
-        pieces = [piece for token in cut(word, self._token) if (piece := self._token(token))]
+        is_token = self._every_token.__contains__ if self._misses > _WORTH_A_SCAN else self._token
+        pieces = [piece for token in cut(word, is_token) if (piece := self._token(token))]
         return [Piece(piece.weight / len(pieces) ** 0.75, piece.vector) for piece in pieces]
 
     def neighbours(self, word: str) -> list[tuple[str, float]]:

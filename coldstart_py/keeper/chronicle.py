@@ -2,11 +2,11 @@
 
 import os
 import re
-from array import array
+from itertools import pairwise
 from typing import Any, NamedTuple
 
-from coldstart_py import words
 from coldstart_py.graph.history import SWEEPING, under_present_names
+from coldstart_py.keeper.terms import Terms
 from coldstart_py.store.format import Change
 from coldstart_py.workspace import git, text
 from coldstart_py.workspace.places import is_work_tree, work_tree_of
@@ -106,9 +106,6 @@ def _trimmed(commit: git.Commit) -> git.Commit:
 
 
 def _subject_terms(changes: list[Change]) -> list[set[int]]:
-    splitter = words.Splitter()
-    terms_of = words.Memo(
-        lambda word: array("I", map(words.term_id, splitter.terms(word.decode(errors="ignore")))).tobytes()
-    )
-    packed = (b"".join(map(terms_of.__getitem__, words.tokens(change.subject))) for change in changes)
-    return [set(memoryview(terms).cast("I")) for terms in packed]
+    terms, per_line = Terms().of("\n".join([change.subject.replace("\n", " ") for change in changes]))
+    listed, bounds = terms.tolist(), [0, *per_line.cumsum().tolist()]
+    return [set(listed[start:end]) for start, end in pairwise(bounds)][: len(changes)]

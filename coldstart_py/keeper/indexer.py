@@ -43,6 +43,8 @@ def recipe() -> str:
         "workspace",
         "embeddings",
         "keeper/profiling.py",
+        "keeper/terms.py",
+        "expansion.py",
         "words.py",
         "templates.py",
     ):

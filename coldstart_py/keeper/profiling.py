@@ -2,19 +2,21 @@
 
 import re
 from array import array
-from functools import lru_cache
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from coldstart_py import templates, words
+from coldstart_py.keeper.terms import Terms
 from coldstart_py.languages.facts import KINDS, Facts, Symbol
 from coldstart_py.store.profile import COMMENT, DECLARATION, LAST_LINE, PREAMBLE, PackedProfile
 from coldstart_py.workspace import roles
 
-_LONGEST_LISTED_WORD = 16  # longer ones are whole identifiers, whose parts are listed anyway
-_REMEMBERED = 1 << 16
+_BODY, _NAMES, _STEM, _FOLDER, _TEXTS = range(5)  # a file's texts, and their number
+_WORDS_FOR_TERMS = np.array([1, 1, *range(1, 256)], np.uint8)
 _HEAD = 12_000
 _IMPORTS = re.compile(
     r"\n(?:(?:import[ {]|from \S+ import |using [\w.= ]+;|# ?include|require[ _(]|use \S+;|package ).*\n+)+"
@@ -28,91 +30,89 @@ _STRENGTHS = dict.fromkeys(("class", "interface", "enum", "type", "module"), 5) 
 }  # fmt: skip
 
 
+class Source(NamedTuple):
+    path: str
+    text: str
+    facts: Facts
+    role: int
+
+
 class Profiler:
-    """Most files are small, so it is the number of calls into numpy that counts, and not the size of their arrays."""
+    """Takes many files at once: most are small, and then it is the number of calls into numpy that counts."""
 
     def __init__(self) -> None:
-        self._splitter = words.Splitter()
-        self._splitter.stem = lru_cache(_REMEMBERED)(self._splitter.stem)
-        self._terms_of = words.Memo(self._identifier_terms)
-        self._terms_of[words.LINE_END] = bytes(4)
-        self._id = lru_cache(_REMEMBERED)(self._spell)
-        self._name_id = lru_cache(_REMEMBERED)(lambda name: self._spell(words.name_term(name)))
-        self.spellings: dict[int, str] = {}  # of the terms met since the caller last cleared this
+        self.terms = Terms()
 
-    def _identifier_terms(self, identifier: bytes) -> bytes:
-        return array("I", map(self._id, self._splitter.terms(identifier.decode(errors="ignore")))).tobytes()
+    def profiles(self, sources: Sequence[Source]) -> list[tuple[PackedProfile, bytes]]:
+        symbols = [source.facts.symbols[:LAST_LINE] for source in sources]
+        texts, declared = list[str](), list[dict[int, int]]()
+        for source, own in zip(sources, symbols, strict=True):
+            folder, _, name = source.path.rpartition("/")
+            stem = name.rpartition(".")[0] or name
+            texts += (source.text, "\n".join([each.name.replace("\n", " ") for each in own]), stem, folder)
+            declared.append(self._declared(source, stem, own))
+        places = _Places(self.terms, texts)
+        profiles = [
+            PackedProfile(
+                places.packed(_TEXTS * number + _BODY),
+                places.packed(_TEXTS * number + _NAMES),
+                _line_kinds(source.text, source.facts),
+                places.name_sizes(_TEXTS * number + _NAMES, len(own)),
+                bytes([_KIND_PLACES[each.kind] for each in own]),
+                _spans(own),
+            )
+            for number, (source, own) in enumerate(zip(sources, symbols, strict=True))
+        ]
+        return list(zip(profiles, _postings(places, declared), strict=True))
 
-    def _spell(self, term: str) -> int:
-        found = words.term_id(term)
-        if term.startswith("=") or (len(term) <= _LONGEST_LISTED_WORD and term.isalpha()):
-            self.spellings[found] = term
-        return found
-
-    def _stream(self, text: str) -> memoryview:
-        """The text's terms in order, with a zero after each line."""
-        return memoryview(b"".join(map(self._terms_of.__getitem__, words.tokens(text)))).cast("I")
-
-    def profile(self, path: str, text: str, facts: Facts, role: int) -> tuple[PackedProfile, bytes]:
-        symbols = facts.symbols[:LAST_LINE]
-        body = _places(self._stream(text), first=1)
-        names = _places(self._stream("\n".join([each.name.replace("\n", " ") for each in symbols])), first=0)
-        counts = np.bincount(names.places, minlength=len(symbols)).tolist()
-        spans = [line for each in symbols for line in (each.start_line, each.end_line)]
-        profile = PackedProfile(
-            body.packed(),
-            names.packed(),
-            _line_kinds(text, facts),
-            bytes([min(count - 1, 255) if count > 1 else 1 for count in counts]),  # less the one for the whole name
-            bytes([_KIND_PLACES[each.kind] for each in symbols]),
-            np.minimum(spans, LAST_LINE).astype(np.uint16).tobytes(),
-        )
-
-        # These weights only choose a query's candidates. They use no average over the repository, so that a file's
-        # postings never depend on another file.
-        folder, _, name = path.rpartition("/")
-        stem = name.rpartition(".")[0] or name
-        in_name, in_folder = set(self._stream(stem)), set(self._stream(folder))
-        declared = self._declared(stem, symbols)
-        if role not in (roles.DOC, roles.GENERATED):
-            declared |= dict.fromkeys(map(words.term_id, templates.keys_of_file(text, role == roles.LOCALE)), 1)
-        terms = (body.terms, names.terms, np.array([*in_name, *in_folder, *declared], np.uint32))
-        weights = (
-            220 * body.counts / (body.counts + 0.7 + 0.8 * len(body.places) / 1200),
-            110 * names.counts / (names.counts + 0.8),
-            np.array([*[150] * len(in_name), *[50] * len(in_folder), *declared.values()], float),
-        )
-        return profile, _postings(np.concatenate(terms), np.concatenate(weights))
-
-    def _declared(self, stem: str, symbols: list[Symbol]) -> dict[int, int]:
-        declared = {self._name_id(stem): _FILE_NAME}
+    def _declared(self, source: Source, stem: str, symbols: list[Symbol]) -> dict[int, int]:
+        name_id = self.terms.name_id
+        declared = {name_id(stem): _FILE_NAME}
         for symbol in symbols:
-            if (strength := _STRENGTHS[symbol.kind]) > declared.get(term := self._name_id(symbol.name), 0):
+            if (strength := _STRENGTHS[symbol.kind]) > declared.get(term := name_id(symbol.name), 0):
                 declared[term] = strength
+        if source.role not in (roles.DOC, roles.GENERATED):
+            keys = templates.keys_of_file(source.text, source.role == roles.LOCALE)
+            declared |= dict.fromkeys(map(words.term_id, keys), 1)
         return declared
 
 
-class _Places(NamedTuple):
-    """Each term, sorted, and the lines that it is in."""
+class _Places:
+    """For each of some texts its terms, sorted, and for each of those the lines that it is in."""
 
-    terms: NDArray[np.uint32]
-    counts: NDArray[np.intp]
-    places: NDArray[np.uint16]
+    def __init__(self, terms: Terms, texts: list[str]) -> None:
+        numbers, per_line = terms.of("\n".join(texts))
+        sizes = np.array([text.count("\n") + 1 for text in texts])
+        firsts, text_of = sizes.cumsum() - sizes, np.arange(len(texts)).repeat(sizes)
+        lines = np.minimum(np.arange(len(per_line)) - firsts[text_of] + (text_of % _TEXTS == _BODY), LAST_LINE)
+        entries = (text_of << 48 | lines).repeat(per_line) | numbers.astype(np.int64) << 16
+        entries.sort()
+        entries = entries[_runs(entries)[:-1]]
+        bounds = _runs(entries >> 16).nonzero()[0]
+        self.keys = entries[bounds[:-1]] >> 16  # a text, and in the low half a term
+        self.counts = np.diff(bounds)
+        term_bounds = self.keys.searchsorted(np.arange(len(texts) + 1) << 32)
+        self.lengths = np.diff(bounds[term_bounds])
+        self._terms, self._places = self.keys.astype(np.uint32), entries.astype(np.uint16)
+        self._ends = (bounds[1:] - bounds[term_bounds[self.keys >> 32]]).astype(np.uint32)
+        self._term_bounds, self._place_bounds = term_bounds.tolist(), bounds[term_bounds].tolist()
 
-    def packed(self) -> tuple[bytes, bytes, bytes]:
-        ends = self.counts.cumsum(dtype=np.uint16 if len(self.places) <= 0xFFFF else np.uint32)
-        return self.terms.tobytes(), ends.tobytes(), self.places.tobytes()
+    def packed(self, text: int) -> tuple[bytes, bytes, bytes]:
+        terms, places = slice(*self._term_bounds[text : text + 2]), self._places_of(text)
+        ends = self._ends[terms].astype(np.uint16) if len(places) <= 0xFFFF else self._ends[terms]
+        return self._terms[terms].tobytes(), ends.tobytes(), places.tobytes()
+
+    def _places_of(self, text: int) -> NDArray[np.uint16]:
+        return self._places[self._place_bounds[text] : self._place_bounds[text + 1]]
+
+    def name_sizes(self, text: int, count: int) -> bytes:
+        """How many words each of the first lines has, given that one of several terms is for the whole name."""
+        return bytes(_WORDS_FOR_TERMS.take(np.bincount(self._places_of(text), minlength=count), mode="clip"))
 
 
-def _places(stream: memoryview, first: int) -> _Places:
-    terms = np.frombuffer(stream, np.uint32).astype(np.int64)
-    is_end = terms == 0
-    pairs = (terms << 16 | np.minimum(is_end.cumsum() + first, LAST_LINE))[~is_end]
-    pairs.sort()
-    pairs = pairs[_runs(pairs)[:-1]]
-    terms = pairs >> 16
-    bounds = _runs(terms).nonzero()[0]
-    return _Places(terms[bounds[:-1]].astype(np.uint32), bounds[1:] - bounds[:-1], pairs.astype(np.uint16))
+def _spans(symbols: list[Symbol]) -> bytes:
+    lines = [line for each in symbols for line in (each.start_line, each.end_line)]
+    return array("H", lines if max(lines, default=0) <= LAST_LINE else [min(n, LAST_LINE) for n in lines]).tobytes()
 
 
 def _runs(values: NDArray[np.integer]) -> NDArray[np.bool_]:
@@ -123,14 +123,25 @@ def _runs(values: NDArray[np.integer]) -> NDArray[np.bool_]:
     return starts
 
 
-def _postings(terms: NDArray[np.uint32], weights: NDArray[np.float64]) -> bytes:
-    """Each term once, with the sum of its weights."""
-    order = terms.argsort(kind="stable")
-    terms = terms[order]
-    is_first = _runs(terms)[:-1]
-    sums = np.bincount(is_first.cumsum(), weights[order])[1:]
-    entries: NDArray[np.uint64] = terms[is_first].astype(np.uint64) << 32 | np.maximum(sums, 1).astype(np.uint64)
-    return entries.tobytes()
+def _postings(places: _Places, declared: list[dict[int, int]]) -> list[bytes]:
+    """For each file: each term once, with the sum of its weights.
+
+    These weights only choose a query's candidates. They use no average over the repository, so that a file's postings
+    never depend on another file.
+    """
+    text, counts = places.keys >> 32, places.counts
+    in_body = 220 * counts / (counts + 0.7 + 0.8 * places.lengths[text] / 1200)
+    found = np.choose(text % _TEXTS, (in_body, 110 * counts / (counts + 0.8), 150.0, 50.0))
+    named = np.array([file << 32 | term for file, terms in enumerate(declared) for term in terms])
+    keys = np.concatenate((text // _TEXTS << 32 | places.keys & 0xFFFFFFFF, named))
+    weights = np.concatenate((found, [weight for terms in declared for weight in terms.values()]))
+    order = keys.argsort(kind="stable")
+    keys = keys[order]
+    is_first = _runs(keys)[:-1]
+    sums, keys = np.bincount(is_first.cumsum(), weights[order])[1:], keys[is_first]
+    entries = keys << 32 | np.maximum(sums, 1).astype(np.int64)
+    bounds = keys.searchsorted(np.arange(len(declared) + 1) << 32).tolist()
+    return [entries[start:end].tobytes() for start, end in pairwise(bounds)]
 
 
 def _line_kinds(text: str, facts: Facts) -> bytes:

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from functools import cache, cached_property
+from io import BytesIO
 from typing import NamedTuple
 
 from coldstart_py.embeddings import backends
 from coldstart_py.embeddings.passages import passages
 from coldstart_py.graph.linker import Linker
-from coldstart_py.keeper.profiling import Profiler
+from coldstart_py.keeper.profiling import Profiler, Source
 from coldstart_py.languages.extract import extract
-from coldstart_py.languages.facts import Facts
 from coldstart_py.languages.table import family_of, is_code
 from coldstart_py.store import rows
 from coldstart_py.store.format import File, database_file
@@ -17,6 +17,8 @@ from coldstart_py.store.index import Index, connect_read_only
 from coldstart_py.workspace import text
 from coldstart_py.workspace.roles import role_of
 from coldstart_py.workspace.settings import UserSettings
+
+_TEXT_AT_ONCE = 1 << 18  # characters; numpy needs some fifty bytes for each
 
 
 class Site(NamedTuple):
@@ -83,7 +85,9 @@ class Workshop:
         return self._read(files, embed=True)
 
     def _read(self, files: Sequence[tuple[str, int | None]], embed: bool) -> list[Reading]:
-        readings, changed = {}, {}
+        readings: dict[str, Reading] = {}
+        changed: dict[str, text.Content] = {}
+        size = 0
         for path, known in files:
             content = text.read(self._site.root, path, self._site.max_file_size)
             if content is None or content.digest == known:
@@ -92,27 +96,38 @@ class Workshop:
                 skipped = rows.FileRows(path, content.digest, content.stamp, content.skipped)
                 readings[path] = Reading(path, content.stamp, skipped)
             else:
-                changed[path] = content
-        # One step for all the files, then the next, so that each step's tables stay in the processor's cache.
-        facts = {path: extract(path, content.text, self._site.parse_seconds) for path, content in changed.items()}
-        shapes = {}
-        for path, content in changed.items():
-            readings[path], shapes[path] = self._profiled(path, content, facts[path])
-        for path, content in changed.items() if embed else ():
-            vectors = self._vectors(passages(path, content.text, facts[path].symbols, *shapes[path]))
-            readings[path] = readings[path]._replace(vectors=vectors)
+                changed[path], size = content, size + len(content.text)
+            if size > _TEXT_AT_ONCE:
+                readings |= self._readings(changed, embed)
+                changed, size = {}, 0
+        readings |= self._readings(changed, embed) if changed else {}
         return [readings[path] for path, _ in files]
 
-    def _profiled(self, path: str, content: text.Content, facts: Facts) -> tuple[Reading, tuple[bytes, int]]:
-        """Also the kinds of the file's lines, and its role."""
-        role = role_of(path, content.text, is_code(facts.language))
-        profile, postings = self._lexicon.profiler.profile(path, content.text, facts, role)
-        spellings, self._lexicon.profiler.spellings = self._lexicon.profiler.spellings, {}
-        changed = rows.file_rows(path, content, facts, role, profile, postings)
-        return Reading(path, content.stamp, changed, spellings), (profile.line_kinds, role)
+    def _readings(self, contents: dict[str, text.Content], embed: bool) -> dict[str, Reading]:
+        """One step for all the files, then the next, so that each step's tables stay in the processor's cache."""
+        sources = []
+        for path, content in contents.items():
+            facts = extract(path, content.text, self._site.parse_seconds)
+            sources.append(Source(path, content.text, facts, role_of(path, content.text, is_code(facts.language))))
+        profiler = self._lexicon.profiler
+        profiled = list(zip(sources, profiler.profiles(sources), strict=True))
+        parts = [
+            passages(source.path, source.text, source.facts.symbols, profile.line_kinds, source.role)
+            for source, (profile, _) in (profiled if embed else ())
+        ]
+        vectors, readings = iter(self._vectors(parts)), {}
+        for (path, _, facts, role), (profile, postings) in profiled:
+            changed = rows.file_rows(path, contents[path], facts, role, profile, postings)
+            readings[path] = Reading(path, changed.stamp, changed, profiler.terms.take_spellings(), next(vectors, None))
+        return readings
 
-    def _vectors(self, parts: list[tuple[int, str]]) -> rows.Vectors:
-        return rows.vectors(self._lexicon.backend.signs([each for _, each in parts]), [line for line, _ in parts])
+    def _vectors(self, files: list[list[tuple[int, str]]]) -> list[rows.Vectors]:
+        """From each file's passages."""
+        if not (texts := [each for parts in files for _, each in parts]):
+            return []
+        signs = self._lexicon.backend.signs(texts)
+        bits, width = BytesIO(signs), len(signs) // len(texts)
+        return [rows.vectors(bits.read(width * len(parts)), [line for line, _ in parts]) for parts in files]
 
     def link(self, ids: Sequence[int]) -> list[rows.LinkRows]:
         with self._index.still():  # or each of its many small look-ups would take SQLite's locks anew
@@ -134,7 +149,7 @@ class Workshop:
                     if content and content.digest == file.digest and not file.skipped:
                         symbols, kinds = self._index.card(file_id).symbols, self._index.profile(file_id).line_kinds
                         embedded.append((file, passages(file.path, content.text, symbols, kinds, file.role)))
-        return [rows.VectorRows(file.id, file.digest, *self._vectors(parts)) for file, parts in embedded]
+        return [rows.VectorRows(file.id, file.digest, *self._vectors([parts])[0]) for file, parts in embedded]
 
     def prepare(self, models: Sequence[str]) -> list[None]:
         from coldstart_py.embeddings.prepare import prepare

@@ -43,12 +43,11 @@ def _by_word(notes: list[Note], query: str) -> list[float]:
     splitter = words.Splitter()
 
     @cache
-    def terms(token: bytes) -> list[str]:
-        word = token.decode(errors="ignore")
+    def terms(word: str) -> list[str]:
         return [] if word.lower() in words.STOP_WORDS else splitter.terms(word)
 
     def counted(text: str) -> Counter[str]:
-        return Counter([term for token in words.tokens(text) for term in terms(token)])
+        return Counter([term for word in words.identifiers(text) for term in terms(word)])
 
     texts = [f"{note.text} {note.file} {note.thread}" for note in notes]
     bags = list(map(counted, texts))
@@ -78,7 +77,7 @@ def _known_words(backend: backends.Backend, query: str) -> str:
     """The table spells a word that it doesn't know from scraps, which are close to other such words."""
     if not isinstance(backend, Static):
         return query
-    spelled = (part for token in words.tokens(query) for part in words.parts(token.decode(errors="ignore")))
+    spelled = (part for identifier in words.identifiers(query) for part in words.parts(identifier))
     return " ".join(word for word in spelled if 3 * len(backend.pieces(word)) <= max(3, len(word)))
 
 

@@ -43,7 +43,7 @@ class Messages:
 
     def holders(self, phrase: str, most: int) -> Iterator[tuple[int, list[int]]]:
         """The files that hold a phrase of whole words, with its lines. Reads only those with all on one line."""
-        identifiers = (token.decode(errors="ignore") for token in words.tokens(phrase))
+        identifiers = words.identifiers(phrase)
         terms = {words.term_id(term) for identifier in identifiers for term in self._splitter.terms(identifier)}
         postings = sorted(
             ((self._index.postings(term), term) for term in sorted(terms)[:24]), key=lambda p: file_count(p[0])

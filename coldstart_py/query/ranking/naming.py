@@ -74,7 +74,7 @@ class Naming:
 @lru_cache(maxsize=8192)
 def _stems(segment: str) -> tuple[str, ...]:
     stem = words.Splitter().stem
-    spelled = (words.parts(token.decode(errors="ignore")) for token in words.tokens(segment))
+    spelled = map(words.parts, words.identifiers(segment))
     return tuple(stem(word) for parts in spelled for word in parts)
 
 

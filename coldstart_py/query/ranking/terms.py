@@ -72,8 +72,8 @@ def rarity(count: int, among: int) -> float:
 
 def spelled_words(text: str, ignored: Sequence[str]) -> list[list[str]]:
     """The words of each identifier in the text. The settings' words to ignore go, unless nothing else is left."""
-    identifiers = [token.decode(errors="ignore") for token in words.tokens(text) if token != words.LINE_END]
-    spelled = [parts for identifier in identifiers[:_MOST_WORDS] if (parts := words.parts(identifier[:256]))]
+    identifiers = words.identifiers(text)[:_MOST_WORDS]
+    spelled = [parts for identifier in identifiers if (parts := words.parts(identifier[: words.LONGEST_IDENTIFIER]))]
     unwanted = {word.casefold() for word in ignored}
     return [parts for parts in spelled if "".join(parts) not in unwanted] or spelled
 
