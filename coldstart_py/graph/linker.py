@@ -1,7 +1,8 @@
 """From one file's sites to its imports and references."""
 
 import logging
-from collections.abc import Sequence
+from array import array
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import accumulate
 from typing import Any
@@ -27,7 +28,7 @@ from coldstart_py.languages.values import (
 
 __all__ = ["Linker", "changed_reads"]
 
-_new = tuple.__new__  # a third of the cost of a named tuple's own constructor
+_NAMED = (o.MEMBER, o.NAME, o.SOUGHT)
 log = logging.getLogger(__name__)
 log.addHandler(logging.NullHandler())
 
@@ -38,18 +39,18 @@ class Linker:
     def __init__(self, library: Library) -> None:
         self._project = Evaluator(library)
 
-    def link(self, path: str, outline: bytes, sites: bytes) -> Links:
+    def link(self, path: str, sites: bytes) -> Links:
         """Never raises."""
         try:
-            return self.link_or_raise(path, outline, sites)
+            return self.link_or_raise(path, sites)
         except Exception:
             log.exception("linking %r", path)
             return Links([], [], [], [], [], self._project.all_reads())
 
-    def link_or_raise(self, path: str, outline: bytes, sites: bytes) -> Links:
+    def link_or_raise(self, path: str, sites: bytes) -> Links:
         if not sites:
-            return Links([], [], [], [], [], set())
-        file = self._project.begin(path, outline)
+            return Links([], [], [], [], [], array("q"))
+        file = self._project.begin(path)
         return _Linking(self._project, file, Sites(*o.unpack(sites))).run()
 
 
@@ -58,36 +59,36 @@ class _Linking:
         self.project, self.file, self.sites = project, file, sites
         self.imports: dict[str, str] = {}
         self.external: dict[str, None] = {}
-        self.references: list[Reference] = []
-        self.loose: list[LooseCall] = []
+        self.references: set[Reference] = set()
+        self.loose: set[LooseCall] = set()
+        self.places = dict(zip(sites.keys, range(len(sites.keys)), strict=True))
         self.external_bases: list[tuple[str, str]] = []
-        self.through_imports: list[str] = []
 
     def run(self) -> Links:
         project, file, sites = self.project, self.file, self.sites
         for chain, names in sites.table.items():
             file.table[chain] = file.table.get(chain, {}) | names
-        for written in sites.imports:
-            with suppress(TooDeepError):
-                self._import(*written)
-        self._sites(project.run(file, sites.expressions))
-        for method in sites.methods:
-            with suppress(TooDeepError):
-                self._overrides(*method)
-        used = [each.path for each in self.references if each.role not in (POSSIBLE, OVERRIDES)]
+        _each_unless_too_deep(self._import, sites.imports)
+        values = project.run(file, sites.expressions)
+        self._calls(values)
+        self._uses(values)
+        for index, line, heir in sites.bases:
+            self._base(sites.expressions[index], values[index], line, heir)
+        _each_unless_too_deep(self._overrides, sites.methods)
+        imports_by_use = file.rules.namespaces and file.rules.uses_import
+        used = {each[0] for each in self.references if each[2] not in (POSSIBLE, OVERRIDES)} if imports_by_use else ()
         with suppress(TooDeepError):
             for edge in file.rules.edges(project, file, sites.extra):
                 if edge.via:
                     self.imports.setdefault(edge.path, edge.via)
                 if edge.key:
-                    self.references.append(Reference(edge.path, edge.key, edge.role, edge.line, edge.inside))
-        if file.rules.namespaces and file.rules.uses_import:
-            for path in used:
-                self.imports.setdefault(path, "use")
+                    self.references.add((edge.path, edge.key, edge.role, edge.line, self.places.get(edge.inside, -1)))
+        for path in sorted(used):
+            self.imports.setdefault(path, "use")
         self.imports.pop(file.path, None)
         return Links(
-            list(self.imports.items()), list(self.external), list(dict.fromkeys(self.references)),
-            list(dict.fromkeys(self.loose)), list(dict.fromkeys(self.external_bases)), project.all_reads(),
+            list(self.imports.items()), list(self.external), sorted(self.references), sorted(self.loose),
+            list(dict.fromkeys(self.external_bases)), project.all_reads(),
         )  # fmt: skip
 
     def _import(self, module: str, name: str, chain: str, via: str) -> None:
@@ -115,30 +116,34 @@ class _Linking:
             return False
         return any(self.project.offering(o.global_key(self.file.family, each, "")) for each in value[1])
 
-    def _refer(self, targets: Sequence[Definition], role: int, line: int, inside: str) -> None:
+    def _refer(self, targets: Sequence[Definition], role: int, line: int, inside: int) -> None:
         for each in targets:
             if each.key:
-                self.references.append(_new(Reference, (each.file.path, each.key, role, line, inside)))
+                self.references.add((each.file.path, each.key, role, line, inside))
 
-    def _sites(self, values: Values) -> None:
-        expressions, insides = self.sites.expressions, self.sites.insides
-        for index, role, line, at in zip(*map(accumulate, self.sites.sites), strict=True):
-            value, inside = values[index], insides[at]
-            if role == o.CALL_SITE:
-                if value is not None and value[0] == CALLED:
-                    self._refer(value[1], CALL, line, inside)
-                    if value[5]:
-                        self._refer(value[5], POSSIBLE, line, inside)
-                elif value is None or value[0] != LIBRARY:
+    def _calls(self, values: Values) -> None:
+        expressions = self.sites.expressions
+        for index, line, inside in zip(*map(accumulate, self.sites.calls), strict=True):
+            value = values[index]
+            if value is None or value[0] != CALLED:
+                if value is None or value[0] != LIBRARY:
                     self._unresolved(expressions[index], value, values, line, inside)
-            elif role == o.BASE_SITE:
-                self._base(expressions[index], value, line, inside)
-            elif value is not None and value[0] == FOUND:
-                is_getter = value[1][0].flags & o.GETTER and expressions[index][0] == o.SOUGHT
-                self._refer(value[1][:1], CALL if is_getter else USE, line, inside)
+                continue
+            for each in value[1]:
+                if each.key:
+                    self.references.add((each.file.path, each.key, CALL, line, inside))
+            if value[5]:
+                self._refer(value[5], POSSIBLE, line, inside)
 
-    def _unresolved(self, expression: Expression, value: Value, values: Values, line: int, inside: str) -> None:
-        if expression[0] in (o.CALL, o.NEW):
+    def _uses(self, values: Values) -> None:
+        for index, line, inside in zip(*map(accumulate, self.sites.uses), strict=True):
+            value = values[index]
+            if value is not None and value[0] == FOUND and (target := value[1][0]).key:
+                is_getter = target.flags & o.GETTER and self.sites.expressions[index][0] == o.SOUGHT
+                self.references.add((target.file.path, target.key, CALL if is_getter else USE, line, inside))
+
+    def _unresolved(self, expression: Expression, value: Value, values: Values, line: int, inside: int) -> None:
+        if expression[0] == o.CALL or expression[0] == o.NEW:
             expression, value = self.sites.expressions[expression[1]], values[expression[1]]
             if value is not None and value[0] == FOUND and value[1][0].kind in o.TYPE_KINDS:
                 self._refer(value[1][:1], USE, line, inside)
@@ -146,17 +151,19 @@ class _Linking:
             for each in value[2] if value[0] == UNION else (value,):
                 if each[0] == FOUND:
                     self._refer(each[1][:1], CALL if each[1][0].kind in o.CALLABLE_KINDS else USE, line, inside)
-        if value is None and expression[0] == o.SOUGHT:
+        if value is not None:
+            return
+        if expression[0] == o.SOUGHT:
             with suppress(TooDeepError):
                 self._refer(possible_functions(self.project, self.file, expression), POSSIBLE, line, inside)
-        if value is None and expression[0] in (o.MEMBER, o.NAME, o.SOUGHT):
-            self.loose.append(LooseCall(expression[1], line, inside))
+        if expression[0] in _NAMED:
+            self.loose.add((expression[1], line, inside))
 
-    def _base(self, expression: Expression, value: Value, line: int, inside: str) -> None:
+    def _base(self, expression: Expression, value: Value, line: int, heir: str) -> None:
         if value is not None and value[0] == OBJECT:
-            self._refer([value[1]], EXTENDS, line, inside)
+            self._refer([value[1]], EXTENDS, line, self.places.get(heir, -1))
         elif written := self._written(expression):
-            self.external_bases.append((inside, written))
+            self.external_bases.append((heir, written))
 
     def _written(self, expression: Any) -> str:
         parts: list[str] = []
@@ -177,7 +184,7 @@ class _Linking:
             ]  # fmt: skip
             if self.file.rules.overloads:
                 methods = self._same_signature(chain, name, key, [m for m in methods if m.parameters[1:2] == (most,)])
-            self._refer(methods, OVERRIDES, line, key)
+            self._refer(methods, OVERRIDES, line, self.places.get(key, -1))
 
     def _same_signature(self, chain: str, name: str, key: str, methods: list[Definition]) -> list[Definition]:
         own = [each for each in self.project.entries(self.file, chain, name) if each.key == key] if methods else []
@@ -189,6 +196,14 @@ class _Linking:
             if all(_type_name(other) in ("", mine) for other, mine in zip(each.parameters[2:], spelled, strict=False))
         ]  # fmt: skip
         return alike or methods[: not own[0].flags & o.MAY_OVERLOAD]
+
+
+def _each_unless_too_deep(link: Callable[..., None], sites: Sequence[tuple[Any, ...]]) -> None:
+    for site in sites:
+        try:  # noqa: SIM105 - `suppress` would cost as much as most of these calls
+            link(*site)
+        except TooDeepError:
+            pass
 
 
 def _type_name(formula: o.Formula) -> str:

@@ -1,5 +1,6 @@
 """What linking says of one file, and what it may ask of the others. Readers import this module."""
 
+from array import array
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
@@ -11,29 +12,20 @@ EXTENDS = 3  # `inside` extends, implements, embeds or mixes in this type
 OVERRIDES = 4  # `inside` overrides or implements this method, however far up it is declared
 
 
-class Reference(NamedTuple):
-    path: str  # the declaring file, which may be the referring one
-    symbol: str  # the declaration's `Symbol.key`
-    role: int
-    line: int
-    inside: str  # the `Symbol.key` of the innermost symbol around the reference, or ""
-
-
-class LooseCall(NamedTuple):
-    """A member call on a receiver of unknown type: a possible caller of each method of that name in its family."""
-
-    name: str
-    line: int
-    inside: str
+# Plain tuples, since a large repository has millions. `inside` is the place, among the referring file's symbols, of the
+# innermost one around the line, or -1.
+Reference = tuple[str, str, int, int, int]  # the declaring file, the declaration's `Symbol.key`, role, line, inside
+# A member call on a receiver of unknown type: a possible caller of each method of that name in its family.
+LooseCall = tuple[str, int, int]  # name, line, inside
 
 
 class Links(NamedTuple):
     imports: list[tuple[str, str]]  # (path, via), one for each path
     external: list[str]  # imported modules that are not files of this root
-    references: list[Reference]
-    loose: list[LooseCall]
+    references: list[Reference]  # sorted
+    loose: list[LooseCall]  # sorted
     external_bases: list[tuple[str, str]]  # (a type's `Symbol.key`, a base from outside this root, as written)
-    reads: set[int]  # a 32-bit hash of each question that these links depend on, those answered "none" too
+    reads: "array[int]"  # a 32-bit hash of each question that these links depend on, those answered "none" too
 
 
 class Library(Protocol):

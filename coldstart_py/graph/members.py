@@ -110,12 +110,12 @@ class Members(Reader, ABC):
 
     def own_members(self, owner: Definition, name: str, nested_type: bool = False) -> Sequence[Definition]:
         """What the type itself declares, in any of its parts."""
-        file = owner.file
-        self.reads.add(nested_type_read(name) if nested_type else o.digest(name, file.seed))
-        own = definitions(file, f"{owner.chain}\n{owner.name}", name)
+        file, chain = owner.file, owner.inner
+        self.reads.append(nested_type_read(name) if nested_type else o.digest(name, file.seed))
+        own = definitions(file, chain, name) if name in file.table.get(chain, ()) else ()
         if not file.rules.open_types:
-            if file.rules.dynamic and not own:
-                return definitions(file, f"{owner.chain}\n^{owner.name}", name)
+            if file.rules.dynamic and not own and name in file.table.get(chain := f"{owner.chain}\n^{owner.name}", ()):
+                return definitions(file, chain, name)
             return own
         key = o.member_key(file.family, owner.name, name)
         paths = self.offering(key)
@@ -130,7 +130,7 @@ class Members(Reader, ABC):
         return members if name[0] == o.BASES else file.rules.choose(self, file, members)
 
     def _belongs(self, member: Definition, owner: Definition) -> bool:
-        self.reads.add(owner.file.seed)
+        self.reads.append(owner.file.seed)
         if member.chain[member.chain.rfind("\n") + 1] not in "+^":
             return o.qualify(member.file.namespace, member.chain) == owner.qualified
         extended = self.type_at(member.file, member.chain)

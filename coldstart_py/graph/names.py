@@ -60,9 +60,9 @@ class Names(Members):
             if name in members:
                 return False
         if want & WANT == TYPE:
-            self.reads.add(nested_type_read(name))
+            self.reads.append(nested_type_read(name))
         else:
-            self.reads.update([o.digest(name, seed) for seed in around[1]])
+            self.reads.extend([o.digest(name, seed) for seed in around[1]])
         return True
 
     def _name(self, file: File, chain: str, name: str, want: int) -> Value:
@@ -134,7 +134,7 @@ class Names(Members):
             may_have_twins = rules.generics_apart and own[0].kind != "alias" and not own[0].flags & o.PRIVATE
             if not may_have_twins:
                 return value
-        self.reads.add(file.seed)
+        self.reads.append(file.seed)
         namespace = o.qualify(file.namespace, chain)
         # An enclosing block is searched in its own turn.
         limit = len(o.qualify(file.namespace, chain.rpartition("\n")[0])) if chain else -1

@@ -1,5 +1,6 @@
 """Asks the library on a linker's behalf, notes each question, and tells which questions a change answers anew."""
 
+from array import array
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from functools import lru_cache
@@ -41,6 +42,12 @@ def nested_type_read(name: str) -> int:
     return digest(_NESTED_TYPE + name)
 
 
+# What is remembered of a question: the answer, its reads, how deep it went (`_OPEN` while it is being worked out),
+# and whether it met a cycle.
+_Known = list[Any]
+_OPEN = MAX_DEPTH + 1
+
+
 class Reader:
     """Answers must not depend on what was asked before. So a remembered answer replays its reads and its depth,
     and one that met a cycle, whose answer depends on where it was entered, is kept for the current file only."""
@@ -48,74 +55,80 @@ class Reader:
     def __init__(self, library: Library) -> None:
         self._library = library
         self._files: dict[str, File | None] = {}
-        self._offers: dict[str, tuple[int, Sequence[str]]] = {}
-        self._memory: dict[tuple[Any, ...], tuple[Any, tuple[int, ...], int]] = {}
-        self._cyclic: dict[tuple[Any, ...], tuple[Any, tuple[int, ...], int]] = {}
-        self._bundles: list[list[int]] = []  # many reads, sorted, for which the read -1, -2... stands
-        self._open: set[tuple[Any, ...]] = set()
+        self._memory: dict[tuple[Any, ...], _Known] = {}
+        self._cyclic: list[tuple[Any, ...]] = []
+        self._bundles: list[tuple[array[int], list[int]]] = []  # what the read -1, -2... stands for: reads, bundles
         self._depth = self._peak = self._cycles = 0
-        self.reads: set[int] = set()
+        self.reads = array("q")  # the current file's, in the order of asking, so that each question's are a slice
         self.sole: dict[tuple[Any, ...], Any] = {}  # what a key leads to that one file offers; its read covers it
 
-    def begin(self, path: str, outline: bytes) -> File:
+    def begin(self, path: str) -> File:
         """Starts on the next file."""
+        while self._cyclic:
+            self._memory.pop(self._cyclic.pop(), None)
         if len(self._memory) + len(self._bundles) > MAX_REMEMBERED or len(self._files) > MAX_FILES:
             for each in filter(None, self._files.values()):
                 each.definitions.clear()  # they refer to each other, and the collector may be off
-            self._memory, self._files, self._offers, self.sole, self._bundles = {}, {}, {}, {}, []
-        self._cyclic, self.reads = {}, set()
-        file = self._files.get(path)
-        if file is None:
-            file = self._files[path] = unpack_file(path, outline)
-        return file
+            self._memory, self._files, self.sole, self._bundles = {}, {}, {}, []
+        self.reads = array("q")
+        return self.load(path) or unpack_file(path, b"")
 
     def remember(self, compute: Callable[..., T], *arguments: Any) -> T | None:
-        key = (compute, arguments)
+        key, depth = (compute, arguments), self._depth
         known = self._memory.get(key)
-        if known is None and self._cyclic and (known := self._cyclic.get(key)) is not None:
-            self._cycles += 1
-        if known is not None and (peak := self._depth + known[2]) <= MAX_DEPTH:
-            self.reads.update(known[1])
-            if peak > self._peak:
-                self._peak = peak
-            return known[0]  # type: ignore[no-any-return]
-        if key in self._open:
-            self._cycles += 1
-            return None
-        depth = self._depth
+        if known is not None:
+            if (peak := depth + known[2]) <= MAX_DEPTH:
+                self.reads += known[1]
+                self._cycles += known[3]
+                if peak > self._peak:
+                    self._peak = peak
+                return known[0]  # type: ignore[no-any-return]
+            if known[2] == _OPEN:
+                self._cycles += 1
+                return None
         if depth >= MAX_DEPTH:
             raise TooDeepError
-        outer, peak, cycles = self.reads, self._peak, self._cycles
-        reads: set[int] = set()
-        self.reads = reads
+        start, peak, cycles = len(self.reads), self._peak, self._cycles
         self._depth = self._peak = depth + 1
-        self._open.add(key)
+        fresh = self._memory[key] = [None, None, _OPEN, False]
         try:
             answer = compute(self, *arguments)
-            memory = self._memory if self._cycles == cycles else self._cyclic
-            if len(reads) > MAX_LOOSE_READS:
-                self._bundles.append(sorted(reads))
-                reads = {-len(self._bundles)}
-            memory[key] = (answer, tuple(reads), self._peak - depth)
+        except BaseException:
+            del self._memory[key]
+            raise
+        else:
+            if len(self.reads) - start > MAX_LOOSE_READS:
+                self._condense(start)
+            fresh[:3] = answer, self.reads[start:], self._peak - depth
+            if self._cycles != cycles:
+                fresh[3] = True
+                self._cyclic.append(key)
             return answer
         finally:
-            self._open.remove(key)
-            outer |= reads
-            self.reads, self._depth = outer, depth
+            self._depth = depth
             if peak > self._peak:
                 self._peak = peak
 
-    def all_reads(self) -> set[int]:
-        """The current file's reads, with the bundles opened."""
-        reads, opened = set(self.reads), set[int]()
-        pending = [each for each in reads if each < 0]
+    def _condense(self, start: int) -> None:
+        """Lets one read stand for those from here on."""
+        reads = sorted(set(self.reads[start:]))
+        bundles = bisect_left(reads, 0)
+        self._bundles.append((array("q", reads[bundles:]), reads[:bundles]))
+        del self.reads[start:]
+        self.reads.append(-len(self._bundles))
+
+    def all_reads(self) -> "array[int]":
+        """The current file's reads, with the bundles opened. Some come more than once."""
+        self._condense(0)
+        reads, pending = self._bundles.pop()
+        opened = set(pending)
         while pending:
-            if (bundle := pending.pop()) not in opened:
-                opened.add(bundle)
-                inner = self._bundles[-bundle - 1]
-                reads.update(inner)
-                pending += inner[: bisect_left(inner, 0)]
-        return reads - opened
+            inner, bundles = self._bundles[-pending.pop() - 1]
+            reads += inner
+            if bundles and (new := set(bundles) - opened):
+                opened |= new
+                pending += new
+        return reads
 
     def load(self, path: str) -> File | None:
         """Notes no read: for a file that an offer has just named."""
@@ -126,28 +139,25 @@ class Reader:
 
     def file(self, path: str) -> File | None:
         file = self.load(path)
-        self.reads.add(file.seed if file else o.file_seed(path))
+        self.reads.append(file.seed if file else o.file_seed(path))
         return file
 
     def exists(self, path: str) -> bool:
         return self.file(path) is not None
 
     def offering(self, key: str) -> Sequence[str]:
-        known = self._offers.get(key)
-        if known is None:
-            known = self._offers[key] = (digest(key), self._library.offering(key))
-        self.reads.add(known[0])
-        return known[1]
+        self.reads.append(crc32(key.encode("utf-8", "surrogatepass")))
+        return self._library.offering(key)
 
     def published(self, path: str, key: str) -> Any:
-        self.reads.add(digest(_PUBLISHED + key, o.file_seed(path)))
+        self.reads.append(digest(_PUBLISHED + key, o.file_seed(path)))
         file = self.load(path)
         return file.published.get(key) if file else None
 
     def entries(self, file: File, chain: str, name: str) -> tuple[Definition, ...]:
-        self.reads.add(crc32(name.encode("utf-8", "surrogatepass"), file.seed))
-        names = file.table.get(chain)
-        return definitions(file, chain, name) if names is not None and name in names else ()
+        self.reads.append(crc32(name.encode("utf-8", "surrogatepass"), file.seed))
+        table = file.table
+        return definitions(file, chain, name) if chain in table and name in table[chain] else ()
 
     def offered(self, key: str, paths: Sequence[str], name: str) -> list[Definition]:
         """The entries that these files offer under a key. Reading the key covers them."""
@@ -162,12 +172,15 @@ class Reader:
 
 
 def definitions(file: File, chain: str, name: str) -> tuple[Definition, ...]:
-    names = file.table.get(chain)
-    if names is None or name not in names:
-        return ()
+    """Of a name that the file's table has."""
     made = file.definitions.get((chain, name))
     if made is None:
-        made = file.definitions[chain, name] = tuple([Definition(file, chain, name, each) for each in names[name]])
+        entries = file.table[chain][name]
+        if len(entries) == 1:
+            made = (Definition(file, chain, name, entries[0]),)
+        else:
+            made = tuple([Definition(file, chain, name, each) for each in entries])
+        file.definitions[chain, name] = made
     return made
 
 

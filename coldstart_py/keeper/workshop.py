@@ -14,6 +14,7 @@ from coldstart_py.languages.table import family_of, is_code
 from coldstart_py.store import rows
 from coldstart_py.store.format import File, database_file
 from coldstart_py.store.index import Index, connect_read_only
+from coldstart_py.store.shelf import Shelf
 from coldstart_py.workspace import text
 from coldstart_py.workspace.roles import role_of
 from coldstart_py.workspace.settings import UserSettings
@@ -74,7 +75,7 @@ class Workshop:
     @cached_property
     def _linker(self) -> Linker:
         self.__dict__.pop("_lexicon", None)  # all reading is done, and its memory is better used here
-        return Linker(self._index)
+        return Linker(Shelf(self._index))
 
     def read(self, files: Sequence[tuple[str, int | None]]) -> list[Reading]:
         """For each path, and the digest that the index has for it."""
@@ -131,13 +132,11 @@ class Workshop:
 
     def link(self, ids: Sequence[int]) -> list[rows.LinkRows]:
         with self._index.still():  # or each of its many small look-ups would take SQLite's locks anew
-            return [self._link(self._index.file_by_id(file_id)) for file_id in ids]
+            return [self._link(file) for file in self._index.files_with_ids(ids)]
 
     def _link(self, file: File) -> rows.LinkRows:
-        index = self._index
-        links = self._linker.link(file.path, index.interface(file.id)[0], index.sites(file.id))
-        symbols = index.card(file.id).symbols if links.references or links.loose else []
-        return rows.link_rows(file, family_of(file.language), symbols, links, self._id_of)
+        links = self._linker.link(file.path, self._index.sites(file.id))
+        return rows.link_rows(file, family_of(file.language), links, self._id_of)
 
     def embed(self, ids: Sequence[int]) -> list[rows.VectorRows]:
         """Leaves out a file that has changed since it was indexed: the patch that follows asks for it again."""

@@ -1,5 +1,7 @@
 """Puts a file's declarations, imports and expressions together as symbols, an outline and sites."""
 
+import itertools
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from tree_sitter import Language, Node
@@ -31,7 +33,7 @@ class Assembly:
         self.local_table: Table = {}
         self._imports: dict[tuple[str, str, str, str], None] = {}
         self._methods: list[tuple[str, str, str, int, int]] = []
-        self._bases: list[tuple[int, int, int, Declaration | None]] = []
+        self._bases: list[tuple[int, int, Declaration]] = []  # expression, row, heir
         self._formulas: dict[tuple[int, str], Formula] = {}
         self._rebound: dict[str, int] = {}  # name: the row of the import that it last means
         self._derived: set[str] = set()  # the chains of types that have bases
@@ -67,18 +69,16 @@ class Assembly:
         of, at, done = self.expressions.of, self.at, self.expressions.done
         for binding in self.declarer.typed:
             self.expressions.bound(binding)
-        scope_around = self.declarer.scopes.around
-        for end, start, key, node in self.matches.evaluated:
-            if key not in done:
-                of(node, scope_around(-start, end))
+        self.expressions.of_each(self.matches.evaluated)
         # Later, and the outer ones first, since only its parent knows what a member is wanted as.
         for node in sorted(self.matches.members, key=lambda each: -each.end_byte):
             if node.id not in done:
                 of(node, at(node.start_byte))
         for node, _, _ in self.matches.listed["text"]:
             self.expressions.unparsed(node, at(node.start_byte))
+        named = self.declarer.named
         for node, pattern, _ in self.matches.listed["use"]:
-            if node.id not in done and node.id not in self.declarer.named:
+            if (key := node.id) not in done and key not in named:
                 of(node, at(node.start_byte), o.TYPE if pattern.flags & o.AS_TYPE else o.VALUE)
 
     def _note(self, match: Match) -> Note:
@@ -145,7 +145,7 @@ class Assembly:
         index = self.expressions.typed(written, body, o.IN_BASE)
         self._derive(declaration, body.chain, index, pattern.flags)
         if not pattern.flags & o.QUIET:
-            self._bases.append((index, o.BASE_SITE, written.start_point[0] + 1, declaration))
+            self._bases.append((index, written.start_point[0], declaration))
 
     def _derive(self, declaration: Declaration, chain: str, base: int, flags: int) -> None:
         self._derived.add(chain)
@@ -289,22 +289,25 @@ class Assembly:
         vars(self.expressions).clear()
 
     def sites(self) -> Sites:
-        declarations = [None, *self.draft.declarations]
-        insides = [_key(each) for each in declarations]
-        rank = {each: position for position, each in enumerate(declarations)}
-        numbers: list[int] = []
-        for index, row, inside in self.expressions.calls:
-            numbers += (index, o.CALL_SITE, row + 1, rank[inside])
-        for (index, inside), row in self.expressions.uses.items():
-            numbers += (index, o.USE_SITE, row + 1, rank[inside])
-        for index, role, line, inside in self._bases:
-            if inside is not None and inside.local:
-                role, inside = o.USE_SITE, inside.scope.inside if inside.scope else None
-            numbers += (index, role, line, rank[inside])
-        columns = [o.steps(numbers[column::4]) for column in range(4)] if numbers else []
+        keys = [symbol.key for symbol in self.symbols]
+        of_key = dict(zip(keys, range(len(keys)), strict=True))
+        place_of = {None: -1, **{each: of_key.get(_key(each), -1) for each in self.draft.declarations}}
+        uses, bases = self.expressions.uses, []
+        for index, row, heir in self._bases:
+            if heir.local:
+                uses.setdefault((index, heir.scope.inside if heir.scope else None), row)
+            else:
+                bases.append((index, row + 1, _key(heir)))
+
+        def columns(indexes: Sequence[int], rows: Iterable[int], insides: Iterable[Any]) -> list[list[int]]:
+            return [o.steps(indexes), o.steps([*rows], first=-1), o.steps([*map(place_of.__getitem__, insides)])]
+
+        calls, used = self.expressions.calls, [*itertools.chain.from_iterable(uses)]
         return Sites(
-            self.expressions.table, columns, insides, list(self._imports), self._methods,
-            self.local_table, self.draft.extra,
+            self.expressions.table,
+            columns(calls[::3], calls[1::3], calls[2::3]) if calls else [],
+            columns(used[::2], uses.values(), used[1::2]) if used else [],
+            bases, keys, list(self._imports), self._methods, self.local_table, self.draft.extra,
         )  # fmt: skip
 
 

@@ -78,7 +78,7 @@ class Declarer:
             "generic": self._generic,
         }  # fmt: skip
         for start, _, _, _, _, match in self.matches.placed:
-            handlers[match[1][1]](match, advance(start))
+            handlers[match[1].role](match, advance(start))
         advance(FOREVER - 1)
         if self.rules.dynamic and not self.rules.namespaces:
             self._join_members()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
+from typing import Any
 
 from tree_sitter import Language, Node
 
@@ -24,9 +25,9 @@ _PARTS = ((o.ELEMENT, "element"), (o.INDEX, "index"), (o.ENTER, "enter"))
 
 
 @cache
-def _leaves(rules: Rules, language: Language) -> dict[int, int | str]:
-    """What each kind of node is that needs no pattern; a string is a built-in type."""
-    named: dict[str, int | str] = dict(rules.literals)
+def _leaves(rules: Rules, language: Language) -> dict[int, Any]:
+    """What each kind of node is that needs no pattern: a sort of leaf, or a literal's expression."""
+    named: dict[str, Any] = {kind: (o.BUILTIN, name) for kind, name in rules.literals.items()}
     for leaf, types in enumerate(
         (rules.names, rules.type_names, rules.selves, rules.supers, rules.nulls, rules.builtin_types)
     ):
@@ -35,13 +36,29 @@ def _leaves(rules: Rules, language: Language) -> dict[int, int | str]:
     return {kind: named[name] for kind, name in kinds.items() if name in named}
 
 
+class _Indexes(dict[Expression, int]):
+    """Each expression's place in the table. A repeated one, as most are, costs no Python call."""
+
+    __slots__ = ("table",)
+
+    def __init__(self, table: list[Expression]) -> None:
+        super().__init__(zip(table, range(len(table)), strict=True))
+        self.table = table
+
+    def __missing__(self, expression: Expression) -> int:
+        index = self[expression] = len(self)
+        self.table.append(expression)
+        return index
+
+
 class Expressions:
     def __init__(self, declarer: Declarer, language: Language) -> None:
         self.declarer, self.rules, self.matches = declarer, declarer.rules, declarer.matches
         self.forms, self.leaves = declarer.matches.forms, _leaves(declarer.rules, language)
         self.table: list[Expression] = [(o.UNKNOWN,), (o.BUILTIN, "null")]
-        self.indexes = {expression: index for index, expression in enumerate(self.table)}
-        self.calls: list[tuple[int, int, Declaration | None]] = []  # expression, row, inside
+        self.indexes = _Indexes(self.table)
+        self.add = self.indexes.__getitem__
+        self.calls: list[Any] = []  # three items for each: expression, row, the declaration around it
         self.uses: dict[tuple[int, Declaration | None], int] = {}  # (expression, inside): first row
         self.imported: dict[int, Import] = {}  # by node, for `require("x")`
         self.done: dict[int, int] = {}
@@ -50,12 +67,15 @@ class Expressions:
         self.raw, self.is_ascii = self.matches.raw, self.matches.raw.isascii()
         self._builders: dict[str, Callable[[Match, Scope, int], int]] = {}  # by role
 
-    def add(self, expression: Expression) -> int:
-        fresh = len(self.table)
-        index = self.indexes.setdefault(expression, fresh)
-        if index == fresh:
-            self.table.append(expression)
-        return index
+    def of_each(self, forms: list[tuple[int, int, int]]) -> None:
+        """Like `of`, for `Matches.evaluated`."""
+        done, builders, scope_around = self.done, self._builders, self.declarer.scopes.around
+        self.depth = 1
+        for end, start, key in forms:
+            if key not in done:
+                form, done[key] = self.forms[key], NOTHING
+                done[key] = builders[form[1].role](form, scope_around(-start, end), VALUE)
+        self.depth = 0
 
     def of(self, node: Node, scope: Scope, want: int = VALUE) -> int:
         key, done = node.id, self.done
@@ -67,14 +87,14 @@ class Expressions:
                 return NOTHING
             form = self.forms[key]
             done[key], self.depth = NOTHING, depth + 1
-            index = done[key] = self._builders[form[1][1]](form, scope, want)
+            index = done[key] = self._builders[form[1].role](form, scope, want)
             self.depth = depth
             return index
         leaf = self.leaves.get(node.kind_id)
         if leaf is None:
             return NOTHING
-        if isinstance(leaf, str):
-            return self.add((o.BUILTIN, leaf))
+        if type(leaf) is tuple:
+            return self.indexes[leaf]
         if leaf > _TYPE_NAME:
             return self._word(leaf, node, scope)
         text = self.raw[node.start_byte : node.end_byte] if self.is_ascii else self.matches.text(node)
@@ -94,7 +114,7 @@ class Expressions:
     def typed(self, node: Node, scope: Scope, place: int = 0) -> int:
         """A value of the type that this node names."""
         index = self.of(node, scope, TYPE | place)
-        return self.add((o.INSTANCE, index)) if self.table[index][0] in _NAMING else index
+        return self.indexes[o.INSTANCE, index] if self.table[index][0] in _NAMING else index
 
     def _receiver(self, operation: int, scope: Scope) -> int:
         return self.add((operation, scope.chain, bool(scope.place & o.IN_STATIC)))
@@ -105,20 +125,20 @@ class Expressions:
             return self.add((o.SELF, scope.chain, wanted != TYPE and bool(scope.place & o.IN_STATIC)))
         if wanted == TYPE and text in rules.untyped_words:
             return NOTHING
-        may_be_local = text in scope.bound and (wanted != CALLABLE or not (call and rules.separate_calls))
-        bindings = scope.bindings(text, node.start_byte, rules.hoists) if may_be_local else None
-        if bindings and wanted == TYPE and not rules.dynamic:
-            bindings = [each for each in bindings if each.flags & o.HOISTED]
-        if bindings:
-            if rules.lambda_receivers and (call or text == o.THIS):
+        if text in scope.bound and (wanted != CALLABLE or not (call and rules.separate_calls)):
+            bindings = scope.bindings(text, node.start_byte, rules.hoists)
+            if wanted == TYPE and not rules.dynamic:
+                bindings = [each for each in bindings if each.flags & o.HOISTED]
+            if bindings and rules.lambda_receivers and (call or text == o.THIS):
                 # A variable hides a function only if it can be called, and a lambda may have a nearer `this`.
                 held = self.bound(bindings[0]) if call else None
                 return held if held == NOTHING else sought(self, text, scope, call, variable=held)
-            known = bindings[0].expression
-            return known if known is not None and known > NULL else self._local(bindings)
+            if bindings:
+                known = bindings[0].expression
+                return known if known is not None and known > NULL else self._local(bindings)
         if rules.has_extensions and (call or (rules.lambda_receivers and wanted == VALUE)):
             return self._used(sought(self, text, scope, call), node, scope, wanted)
-        index = self.add((o.NAME, text, scope.chain, want | scope.place))
+        index = self.indexes[o.NAME, text, scope.chain, want | scope.place]
         return index if wanted == CALLABLE else self._used(index, node, scope, wanted)
 
     def _local(self, bindings: list[Binding]) -> int:
@@ -133,7 +153,7 @@ class Expressions:
         if wanted != CALLABLE:
             row = node.start_point[0]
             if self.rules.bare_calls and wanted == VALUE:
-                self.calls.append((index, row, scope.inside))
+                self.calls += (index, row, scope.inside)
             elif self.uses.setdefault((index, scope.inside), row) > row:
                 self.uses[index, scope.inside] = row
         return index
@@ -251,11 +271,13 @@ class Expressions:
 
     def _callee(self, call: Match, scope: Scope) -> int:
         _, pattern, captures = call
-        if "types" in captures and pattern[1] == "new" and "callee" in captures:
+        if "callee" in captures:
+            if pattern.role == "call":
+                return self.of(captures["callee"][0], scope, CALLABLE)
+            if "types" not in captures:
+                return self.of(captures["callee"][0], scope, TYPE)
             types = [self.typed(each, scope) for each in captures["types"][0].named_children[:MAX_OPERANDS]]
             return self.add((o.INSTANCE, self.of(captures["callee"][0], scope, TYPE), *types))
-        if "callee" in captures:
-            return self.of(captures["callee"][0], scope, CALLABLE if pattern[1] == "call" else TYPE)
         if "name" not in captures:
             return self._receiver(o.SUPER, scope) if pattern.settings.get("callee") == "super" else NOTHING
         name = captures["name"][0]
@@ -267,19 +289,19 @@ class Expressions:
         receiver = self.of(captures["object"][0], scope)
         if self.rules.has_extensions:
             return sought(self, text, scope, call, receiver)
-        return self.add((o.MEMBER, text, CALLABLE, receiver))
+        return self.indexes[o.MEMBER, text, CALLABLE, receiver]
 
     def _call(self, call: Match, scope: Scope, want: int) -> int:
         node, pattern, captures = call
         callee = self._callee(call, scope)
-        expression: Expression = (o.CALL if pattern[1] == "call" else o.NEW, callee)
+        expression: Expression = (o.CALL if pattern.role == "call" else o.NEW, callee)
         if "arguments" in captures or "argument" in captures:
             for argument in self._arguments(call)[:MAX_OPERANDS]:
                 expression += (self.of(argument, scope),)
         if not callee:
             return NOTHING
         flags = pattern.flags
-        index = self.add(expression[:2] + (NOTHING,) * o.ANY_ARGUMENTS if flags & o.REST else expression)
+        index = self.indexes[expression[:2] + (NOTHING,) * o.ANY_ARGUMENTS if flags & o.REST else expression]
         if "name" in captures:
             row = captures["name"][0].start_point[0]
         elif "callee" in captures and self.table[callee][0] == o.MEMBER:
@@ -287,7 +309,7 @@ class Expressions:
         else:
             row = node.start_point[0]
         if not flags & o.QUIET:
-            self.calls.append((index, row, scope.inside))
+            self.calls += (index, row, scope.inside)
         return index
 
     def _member(self, match: Match, scope: Scope, want: int) -> int:

@@ -43,7 +43,7 @@ def extract_or_raise(path: str, text: str, seconds: float = 5.0) -> Facts:
     comments = assembly.matches.comments()
     sites = assembly.sites()
     assembly.release()
-    has_sites = sites.sites or sites.imports or sites.methods or sites.extra is not None
+    has_sites = sites.calls or sites.uses or sites.bases or sites.imports or sites.methods or sites.extra is not None
     return _facts(draft, language, assembly.symbols, comments, assembly.table, pack(sites) if has_sites else b"")
 
 

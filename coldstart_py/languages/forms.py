@@ -170,7 +170,7 @@ class Forms(Expressions):
         for row, line in enumerate(text.split("\n"), node.start_point[0]):
             for name in _PLAIN_CALL.findall(line):
                 if callee := self.name(name, node, scope, CALLABLE):
-                    self.calls.append((self.add((o.CALL, callee, *[NOTHING] * o.ANY_ARGUMENTS)), row, scope.inside))
+                    self.calls += (self.add((o.CALL, callee, *[NOTHING] * o.ANY_ARGUMENTS)), row, scope.inside)
 
     def _operand(self, node: Node, scope: Scope, want: int) -> int:
         return self.typed(node, scope, want & ~o.WANT) if want & o.WANT == TYPE else self.of(node, scope)

@@ -5,6 +5,7 @@ import time
 import tomllib
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib import import_module
 from importlib.machinery import EXTENSION_SUFFIXES
@@ -32,7 +33,8 @@ ROLES = KINDED | frozenset((
 ))  # fmt: skip
 
 
-class Pattern(NamedTuple):
+@dataclass(slots=True, frozen=True)
+class Pattern:
     rank: int  # where two patterns match one node, the earlier wins
     role: str
     capture: str

@@ -10,13 +10,11 @@ from coldstart_py.languages.outline import AS_TYPE
 
 Match = tuple[Node, Pattern, Captures]
 
-_PLACED = frozenset(
-    ("define", "scope", "function", "namespace", "extension", "local", "parameter", "assign", "generic")
-)
+# Of two that start and end together, the lower is the outer one.
+_PLACED = {"namespace": 0, "extension": 0, "define": 1, "function": 2, "scope": 3}
+_PLACED |= dict.fromkeys(("local", "parameter", "assign", "generic"), 4)
 _LISTED = frozenset(("package", "return", "base", "import", "export", "comment", "mark", "note", "use", "text"))
 _EVALUATED = frozenset(("call", "new", "cast"))
-# Of two that start and end together, the first is the outer one.
-_ORDER = {"namespace": 0, "extension": 0, "define": 1, "function": 2, "scope": 3}
 
 
 class Matches:
@@ -26,7 +24,7 @@ class Matches:
         self.forms: dict[int, Match] = {}  # expressions, by node
         self.placed: list[tuple[int, int, int, int, int, Match]] = []  # scopes and what they declare, in order
         self.listed: dict[str, list[Match]] = defaultdict(list)
-        self.evaluated: list[tuple[int, int, int, Node]] = []  # calls and casts, the inner ones first
+        self.evaluated: list[tuple[int, int, int]] = []  # calls and casts, the inner ones first: end, -start, node
         self.members: list[Node] = []
         self._sort(patterns, matches)
         self.placed.sort()
@@ -34,36 +32,36 @@ class Matches:
 
     def _sort(self, patterns: list[Pattern], matches: list[tuple[int, Captures]]) -> None:
         forms, placed, evaluated = self.forms, self.placed, self.evaluated
-        for serial, (index, captures) in enumerate(matches):
+        for index, captures in matches:
             pattern = patterns[index]
-            rank, role, nodes = pattern[0], pattern[1], captures.get(pattern[2])
-            if nodes is None:
+            try:
+                node = captures[pattern.capture][0]
+            except KeyError:
                 continue
-            node = nodes[0]
-            match = (node, pattern, captures)
-            if role in _PLACED:
-                placed.append((node.start_byte, -node.end_byte, _ORDER.get(role, 4), rank, serial, match))
-                if role != "function":
-                    continue
-            elif role in _LISTED:
+            match, role = (node, pattern, captures), pattern.role
+            if role in _LISTED:
                 self.listed[role].append(match)
                 if role != "import":
+                    continue
+            elif role in _PLACED:
+                placed.append((node.start_byte, -node.end_byte, _PLACED[role], pattern.rank, len(placed), match))
+                if role != "function":
                     continue
             key = node.id
             if key not in forms:
                 forms[key] = match
                 if role in _EVALUATED or (role == "builtin" and pattern.flags & AS_TYPE):
-                    evaluated.append((node.end_byte, -node.start_byte, key, node))
+                    evaluated.append((node.end_byte, -node.start_byte, key))
                 elif role == "member":
                     self.members.append(node)
-            elif rank < forms[key][1][0]:
+            elif pattern.rank < forms[key][1].rank:
                 forms[key] = match
 
     def comments(self) -> list[tuple[int, int]]:
         lines = set()
         for node, _, _ in self.listed["comment"]:
             start, (end, column) = node.start_point[0] + 1, node.end_point
-            lines.add((start, max(start, end + (column > 0))))
+            lines.add((start, end + (column > 0) if end >= start else start))
         return sorted(lines)
 
     def between(self, start: int, end: int) -> str:

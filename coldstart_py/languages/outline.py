@@ -5,7 +5,8 @@ A *chain* names a place in a file: the declarations around it, outermost first, 
 the owner written before one declaration (`Lamp::raise`). The file's top level is the empty chain.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from operator import sub
 from typing import Any, NamedTuple
 from zlib import crc32
@@ -79,7 +80,6 @@ Entry = tuple[str, int, str, Formula, tuple[Any, ...], tuple[str, ...]]
 Table = dict[str, dict[str, Any]]  # chain: name: entries
 MANY = 99  # the most arguments that a variadic function takes
 ANY_ARGUMENTS = 20  # a call with this many stands for a call with any number: `Type::method`
-CALL_SITE, USE_SITE, BASE_SITE = range(3)
 
 
 class Outline(NamedTuple):
@@ -91,17 +91,19 @@ class Outline(NamedTuple):
 
 class Sites(NamedTuple):
     expressions: list[Expression]
-    sites: list[list[int]]  # the `steps` of four columns: expression, role, line, index into `insides`
-    insides: list[str]
+    calls: list[list[int]]  # the `steps` of three columns: expression, line, the place of the symbol around it or -1
+    uses: list[list[int]]  # likewise
+    bases: list[tuple[int, int, str]]  # expression, line, the heir's key
+    keys: list[str]  # of the file's symbols
     imports: list[tuple[str, str, str, str]]  # module, name, chain, via
     methods: list[tuple[str, str, str, int, int]]  # those that may override: chain, name, key, line, most arguments
     table: Table  # types declared inside functions
     extra: Any  # for `Rules.edges`
 
 
-def steps(numbers: list[int]) -> list[int]:
+def steps(numbers: Sequence[int], first: int = 0) -> list[int]:
     """Each number less the one before, which compresses far better. `itertools.accumulate` undoes it."""
-    return list(map(sub, numbers, [0, *numbers]))
+    return list(map(sub, numbers, [first, *numbers]))
 
 
 def pack(record: Outline | Sites) -> bytes:
@@ -126,8 +128,12 @@ def qualify(namespace: str, chain: str) -> str:
     """The dotted name of a place."""
     if not chain:
         return namespace
-    dotted = ".".join([segment.lstrip(":+^") for segment in chain[1:].split("\n")])
-    return f"{namespace}.{dotted}" if namespace else dotted
+    return f"{namespace}.{_dotted(chain)}" if namespace else _dotted(chain)
+
+
+@lru_cache(maxsize=4096)
+def _dotted(chain: str) -> str:
+    return ".".join([segment.lstrip(":+^") for segment in chain[1:].split("\n")])
 
 
 def is_namespace(chain: str) -> bool:

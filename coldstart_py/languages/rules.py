@@ -98,6 +98,9 @@ class Rules:
     opaque_functions: frozenset[str] = frozenset()  # may give one of our objects
 
     def __init__(self) -> None:
+        # Python 3.11 reads an object's own attribute several times as fast as its class's.
+        for name in (name for name, default in vars(Rules).items() if name[0] != "_" and not callable(default)):
+            setattr(self, name, getattr(self, name))
         # What the linker's short cuts need to be true.
         own = type(self)
         self.closed_scopes = self.implicit_self and not (self.open_types or self.dynamic)

@@ -67,21 +67,17 @@ class File:
 class Definition:
     """One entry of a file's table. There is one object for each, so they compare by identity."""
 
-    __slots__ = ("chain", "file", "flags", "formula", "key", "kind", "name", "parameters", "type_parameters")
+    __slots__ = ("chain", "file", "flags", "formula", "inner", "key", "kind", "name", "parameters", "type_parameters")
 
     def __init__(self, file: File, chain: str, name: str, entry: Entry) -> None:
         self.file, self.chain, self.name = file, chain, name
         self.kind, self.flags, self.key, self.formula, self.parameters, self.type_parameters = entry
+        self.inner = f"{chain}\n{name}"  # the chain of its members
 
     def varied(self, flags: int, parameters: tuple[Any, ...]) -> "Definition":
         """The same symbol, as some callers see it."""
         entry = (self.kind, self.flags | flags, self.key, self.formula, parameters, self.type_parameters)
         return Definition(self.file, self.chain, self.name, entry)
-
-    @property
-    def inner(self) -> str:
-        """The chain of its members."""
-        return f"{self.chain}\n{self.name}"
 
     @property
     def qualified(self) -> str:

@@ -150,10 +150,6 @@ def unpack(data: bytes) -> Any:
         raise Damaged(f"a record can't be read: {error}") from None
 
 
-def squeeze(record: object) -> bytes:
-    return zlib.compress(pack(record), 1)
-
-
 def expand(data: bytes) -> Any:
     try:
         return unpack(zlib.decompress(data))

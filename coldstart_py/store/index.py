@@ -198,8 +198,15 @@ class Index:
         return layout.expand(found[0])[0] if found else None
 
     def offering(self, key: str) -> list[str]:
-        rows = self._sql("SELECT path FROM offers JOIN files USING (id) WHERE key = ?", (to_bytes(key),))
-        return sorted(to_text(path) for (path,) in rows)
+        rows = self._sql("SELECT path FROM offers JOIN files USING (id) WHERE key = ?", (to_bytes(key),)).fetchall()
+        return sorted([to_text(path) for (path,) in rows]) if rows else rows
+
+    def offer_count(self) -> int:
+        return int(self._sql("SELECT count(*) FROM offers").fetchone()[0])
+
+    def offers(self) -> dict[str, str]:
+        """For every key, the ids of the files that offer it, with commas between."""
+        return {to_text(key): ids for key, ids in self._sql("SELECT key, group_concat(id) FROM offers GROUP BY key")}
 
     # Words
 

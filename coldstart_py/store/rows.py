@@ -1,17 +1,23 @@
 """Facts and links, packed into the rows that hold them. Workers do this, so that the writer only has to insert."""
 
 from array import array
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from coldstart_py.graph.links import Links
-from coldstart_py.languages.facts import Facts, Symbol
+from coldstart_py.languages.facts import Facts
 from coldstart_py.store import format as layout
 from coldstart_py.store.profile import PackedProfile
 from coldstart_py.workspace.roles import SOURCE
 from coldstart_py.workspace.text import Content, line_count
+
+try:
+    from isal.isal_zlib import compress  # zlib's format at several times its speed
+except ImportError:  # it has no wheel for some processors
+    from zlib import compress  # type: ignore[assignment]
 
 
 class FileRows(NamedTuple):
@@ -38,7 +44,7 @@ class LinkRows(NamedTuple):
     outgoing: bytes
     edges: list[tuple[int, int, str | None, bytes]]
     loose_calls: bytes
-    reads: bytes
+    reads: bytes  # only the terms
 
 
 class Vectors(NamedTuple):
@@ -53,6 +59,11 @@ class VectorRows(NamedTuple):
     vectors: bytes
 
 
+def squeeze(record: object) -> bytes:
+    """`format.expand` undoes it."""
+    return compress(layout.pack(record), 1)
+
+
 def file_rows(path: str, content: Content, facts: Facts, role: int, profile: PackedProfile, terms: bytes) -> FileRows:
     offers = tuple(sorted(set(facts.offers)))
     return FileRows(
@@ -63,24 +74,25 @@ def file_rows(path: str, content: Content, facts: Facts, role: int, profile: Pac
         flags=role | (layout.RECODED if content.recoded else 0),
         unfinished=facts.unfinished,
         offers=tuple(map(layout.to_bytes, offers)),
-        card=layout.squeeze((line_count(content.text), facts.symbols, facts.problems)),
-        profile=(layout.pack if role == SOURCE else layout.squeeze)(profile),
-        outline=layout.squeeze((facts.outline, offers)),
-        sites=layout.squeeze(facts.sites),
+        card=squeeze((line_count(content.text), facts.symbols, facts.problems)),
+        profile=(layout.pack if role == SOURCE else squeeze)(profile),
+        outline=squeeze((facts.outline, offers)),
+        sites=squeeze(facts.sites),
         postings=terms,
     )
 
 
-def link_rows(
-    file: layout.File, family: str, symbols: list[Symbol], links: Links, id_of: Callable[[str], int | None]
-) -> LinkRows:
-    places = {symbol.key: place for place, symbol in enumerate(symbols)}
+def link_rows(file: layout.File, family: str, links: Links, id_of: Callable[[str], int | None]) -> LinkRows:
     targets: dict[str, layout.References] = {path: {} for path, _ in links.imports}
-    for path, symbol, role, line, inside in sorted(links.references):
-        targets.setdefault(path, {}).setdefault(symbol, []).extend((role, line, places.get(inside, -1)))
-    loose: dict[str, list[int]] = {}
-    for name, line, inside in sorted(links.loose):
-        loose.setdefault(name, []).extend((line, places.get(inside, -1)))
+    numbers: list[int] = []
+    last_path = last_key = ""
+    for path, key, role, line, inside in links.references:
+        if key != last_key or path != last_path:
+            numbers = targets.setdefault(last_path := path, {})[last_key := key] = []
+        numbers += (role, line, inside)
+    loose: dict[str, list[int]] = defaultdict(list)
+    for name, line, inside in links.loose:
+        loose[name] += (line, inside)
     own, vias = targets.pop(file.path, {}), dict(links.imports)
     edges = [
         (target, file.id, vias.get(path), layout.pack(references))
@@ -88,9 +100,14 @@ def link_rows(
         if (target := id_of(path)) is not None
     ]
     counts = {layout.loose_term(family, name): min(len(calls) // 2, 0xFFFF) for name, calls in loose.items()}
-    outgoing = layout.squeeze((links.external, links.external_bases, own, loose))
-    reads = (np.fromiter(links.reads, np.uint64) << 32).tobytes()
-    return LinkRows(file.id, outgoing, edges, _postings(counts), reads)
+    outgoing = squeeze((links.external, links.external_bases, own, loose))
+    return LinkRows(file.id, outgoing, edges, _postings(counts), _distinct(links.reads))
+
+
+def _distinct(reads: "array[int]") -> bytes:
+    terms = np.array(reads, np.uint32)
+    terms.sort()
+    return terms[:1].tobytes() + terms[1:][terms[1:] != terms[:-1]].tobytes()
 
 
 def vectors(bits: bytes, lines: list[int]) -> Vectors:

@@ -10,7 +10,7 @@ from coldstart_py.store import format as layout
 from coldstart_py.store import postings
 from coldstart_py.store.format import BLOCK_BITS, Change, File, to_bytes, to_text
 from coldstart_py.store.index import Index
-from coldstart_py.store.rows import FileRows, LinkRows, VectorRows
+from coldstart_py.store.rows import FileRows, LinkRows, VectorRows, squeeze
 
 _BLOCK = 1 << BLOCK_BITS
 
@@ -179,7 +179,7 @@ class Writer:
             for term in terms[age]:
                 by_term.setdefault(term, array("H")).append(age)
         tables: dict[str, Sequence[tuple[object, bytes]]] = {
-            "log": [(0, layout.squeeze(log))],
+            "log": [(0, squeeze(log))],
             "changes": [(age, layout.pack(change)) for age, change in enumerate(changes)],
             "changes_by_path": sorted((to_bytes(path), ages.tobytes()) for path, ages in by_path.items()),
             "changes_by_term": sorted((term, ages.tobytes()) for term, ages in by_term.items()),

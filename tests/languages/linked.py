@@ -34,7 +34,7 @@ class MemoryLibrary:
 
 def link_all(facts, order=None):
     linker = Linker(MemoryLibrary(facts))
-    return {path: linker.link_or_raise(path, facts[path].outline, facts[path].sites) for path in order or sorted(facts)}
+    return {path: linker.link_or_raise(path, facts[path].sites) for path in order or sorted(facts)}
 
 
 def findings(files):
@@ -49,18 +49,14 @@ def findings(files):
             found["exported"] |= {name} if symbol.exported else set()
         for target, via in linked.imports:
             found["imports"] |= {f"{path} -> {target}", f"{path} -> {target} {via}"}
-        for each in linked.references:
-            for source in (path, f"{path}:{each.line}", f"{path}::{label_of(each.inside)}"):
-                for target in {
-                    label_of(each.symbol),
-                    each.symbol.replace("\t", "#") + "#0" * ("\t" not in each.symbol),
-                }:
-                    found[ROLES[each.role]].add(f"{source} -> {each.path}::{target}")
+        labels = [symbol.label for symbol in facts[path].symbols] + [""]
+        for declarer, key, role, line, inside in linked.references:
+            for source in (path, f"{path}:{line}", f"{path}::{labels[inside]}"):
+                for target in {label_of(key), key.replace("\t", "#") + "#0" * ("\t" not in key)}:
+                    found[ROLES[role]].add(f"{source} -> {declarer}::{target}")
         found["external"] |= {f"{path} -> {module}" for module in linked.external}
         found["extends"] |= {f"{path}::{label_of(key)} -> {base}" for key, base in linked.external_bases}
-        found["loose"] |= {
-            f"{source} -> {each.name}" for each in linked.loose for source in (path, f"{path}:{each.line}")
-        }
+        found["loose"] |= {f"{source} -> {name}" for name, line, _ in linked.loose for source in (path, f"{path}:{line}")}
         found["problems"] |= {path} if facts[path].problems else set()
     return found
 

@@ -343,5 +343,5 @@ def test_every_link_that_an_edit_changes_is_made_again():
         changed = changed_reads(path, *(each and (each.outline, each.offers) for each in (old, new)))
         after = link_all(facts)
         for other in facts.keys() - {path}:
-            assert before[other] == after[other] or before[other].reads & changed, (path, other)
+            assert before[other][:5] == after[other][:5] or changed & set(before[other].reads), (path, other)
         before = after

@@ -106,7 +106,7 @@ def version(facts):
 
 def stale(links, path, old, new):
     changed = changed_reads(path, version(old), version(new))
-    return {each for each, linked in links.items() if linked.reads & changed}
+    return {each for each, linked in links.items() if changed.intersection(linked.reads)}
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -122,11 +122,11 @@ def test_patches_equal_a_fresh_build(write, seed):
         if old is None or dice.random() < 0.85:
             facts[path] = extract_or_raise(path, text)
         for each in stale(links, path, old, facts.get(path)) | ({path} & facts.keys()):
-            links[each] = Linker(MemoryLibrary(facts)).link_or_raise(each, facts[each].outline, facts[each].sites)
+            links[each] = Linker(MemoryLibrary(facts)).link_or_raise(each, facts[each].sites)
         fresh = link_all(facts, dice.sample(sorted(facts), len(facts)))
         assert {each: linked[:5] for each, linked in links.items()} == {each: new[:5] for each, new in fresh.items()}
-        assert all(links[each].reads == fresh[each].reads for each in fresh)
-        crossing += sum(reference.path != each for each in fresh for reference in fresh[each].references)
+        assert all(set(links[each].reads) == set(fresh[each].reads) for each in fresh)
+        crossing += sum(reference[0] != each for each in fresh for reference in fresh[each].references)
     assert crossing
 
 

@@ -361,7 +361,7 @@ def test_a_new_class_in_a_namespace_relinks_none_of_its_users():
 
     def relinks(name):
         added = extract_or_raise("lib/shop/new.rb", f"module Shop; class {name}; def add; end; end; end")
-        return bool(reads & changed_reads("lib/shop/new.rb", None, (added.outline, added.offers)))
+        return bool(set(reads) & changed_reads("lib/shop/new.rb", None, (added.outline, added.offers)))
 
     assert not relinks("Other")
     assert relinks("Late")
