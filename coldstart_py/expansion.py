@@ -18,12 +18,19 @@ _TELLING_BYTES = 4 * words.LONGEST_IDENTIFIER
 _FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 
-ascii_parts = re.compile(words.PART.encode()).findall  # as `words.parts` gives them, but with their capitals
+_PARTS = re.compile(words.PART.encode()).findall
 
 
 class Expansion(NamedTuple):
     numbers: NDArray[np.uint32]
     per_line: NDArray[np.intp]  # how many of them each line gave
+
+
+def ascii_parts(identifier: bytes) -> list[bytes]:
+    """As `words.parts` gives them, but with their capitals."""
+    if identifier.islower() and (spaced := identifier.replace(b"_", b" ")).replace(b" ", b"").isalpha():
+        return spaced.split()
+    return _PARTS(identifier)
 
 
 class Expander:
@@ -69,7 +76,8 @@ class Expander:
         counts = np.fromiter(map(len, packed), np.int64, len(packed)) // 4
         firsts = counts.cumsum() - counts + len(self._numbers) // 4
         self._numbers += b"".join(packed)
-        return firsts << 32 | counts
+        spans: NDArray[np.int64] = firsts << 32 | counts
+        return spans
 
 
 def _fingerprints(data: bytes, starts: NDArray[np.intp], lengths: NDArray[np.intp]) -> NDArray[np.uint64]:

@@ -29,7 +29,7 @@ class Sums:
 
     def _identifier_rows(self, identifier: bytes) -> bytes:
         if identifier.isascii():
-            return b"".join(map(self._row_of_part, ascii_parts(identifier, 0, 200)))
+            return b"".join(map(self._row_of_part, ascii_parts(identifier[:200])))
         return b"".join(map(self._row_of, words.parts(identifier[:200].decode(errors="ignore"))))
 
     def _row(self, word: str) -> bytes:

@@ -49,7 +49,7 @@ class Linker:
 
     def link_or_raise(self, path: str, sites: bytes) -> Links:
         if not sites:
-            return Links([], [], [], [], [], array("q"))
+            return Links([], [], [], [], [], array("I"))
         file = self._project.begin(path)
         return _Linking(self._project, file, Sites(*o.unpack(sites))).run()
 

@@ -1,11 +1,12 @@
 """Asks the library on a linker's behalf, notes each question, and tells which questions a change answers anew."""
 
 from array import array
-from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any, TypeVar
 from zlib import crc32
+
+import numpy as np
 
 from coldstart_py.graph.links import Library
 from coldstart_py.languages import outline as o
@@ -57,7 +58,7 @@ class Reader:
         self._files: dict[str, File | None] = {}
         self._memory: dict[tuple[Any, ...], _Known] = {}
         self._cyclic: list[tuple[Any, ...]] = []
-        self._bundles: list[tuple[array[int], list[int]]] = []  # what the read -1, -2... stands for: reads, bundles
+        self._bundles: list[tuple[array[int], set[int]]] = []  # what the read -1, -2... stands for: reads, bundles
         self._depth = self._peak = self._cycles = 0
         self.reads = array("q")  # the current file's, in the order of asking, so that each question's are a slice
         self.sole: dict[tuple[Any, ...], Any] = {}  # what a key leads to that one file offers; its read covers it
@@ -98,7 +99,7 @@ class Reader:
             raise
         else:
             if len(self.reads) - start > MAX_LOOSE_READS:
-                self._condense(start)
+                self._bundle(start)
             fresh[:3] = answer, self.reads[start:], self._peak - depth
             if self._cycles != cycles:
                 fresh[3] = True
@@ -109,26 +110,26 @@ class Reader:
             if peak > self._peak:
                 self._peak = peak
 
-    def _condense(self, start: int) -> None:
+    def _bundle(self, start: int) -> None:
         """Lets one read stand for those from here on."""
-        reads = sorted(set(self.reads[start:]))
-        bundles = bisect_left(reads, 0)
-        self._bundles.append((array("q", reads[bundles:]), reads[:bundles]))
+        self._bundles.append((reads := self.reads[start:], _bundles_among(reads)))
         del self.reads[start:]
         self.reads.append(-len(self._bundles))
 
     def all_reads(self) -> "array[int]":
-        """The current file's reads, with the bundles opened. Some come more than once."""
-        self._condense(0)
-        reads, pending = self._bundles.pop()
-        opened = set(pending)
+        """The current file's reads, with the bundles opened. Sorted, and each once."""
+        reads, opened = self.reads[:], _bundles_among(self.reads)
+        pending = list(opened)
         while pending:
             inner, bundles = self._bundles[-pending.pop() - 1]
             reads += inner
-            if bundles and (new := set(bundles) - opened):
+            if bundles and (new := bundles - opened):
                 opened |= new
                 pending += new
-        return reads
+        every = np.frombuffer(reads, np.int64)
+        terms = every[every >= 0].astype(np.uint32)
+        terms.sort()
+        return array("I", terms[:1].tobytes() + terms[1:][terms[1:] != terms[:-1]].tobytes())
 
     def load(self, path: str) -> File | None:
         """Notes no read: for a file that an offer has just named."""
@@ -169,6 +170,11 @@ class Reader:
             if name in names and o.entry_key(file.family, file.namespace, chain, name) == key
             for definition in definitions(file, chain, name)
         ]
+
+
+def _bundles_among(reads: "array[int]") -> set[int]:
+    every = np.frombuffer(reads, np.int64)
+    return set(every[every < 0].tolist())
 
 
 def definitions(file: File, chain: str, name: str) -> tuple[Definition, ...]:

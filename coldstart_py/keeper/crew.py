@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from queue import SimpleQueue
-from typing import Any
+from typing import IO, Any
 
 from coldstart_py.keeper.desk import own_python
 from coldstart_py.keeper.workshop import Site
@@ -41,6 +41,15 @@ def _end(process: subprocess.Popen[bytes]) -> None:
     _running.discard(process)
 
 
+def _widen(pipe: IO[bytes] | None) -> None:
+    """So that a worker can leave a whole result in it, and need not wait for a busy keeper."""
+    if sys.platform == "linux" and pipe:
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, 1 << 20)
+
+
 class Worker:
     """A `Workshop` in another process, started on first use and again after a crash."""
 
@@ -59,6 +68,7 @@ class Worker:
                 creationflags=NO_WINDOW,
             )
             _running.add(self._process)
+            _widen(self._process.stdout)
         jobs, results = self._process.stdin, self._process.stdout
         assert jobs and results
         try:

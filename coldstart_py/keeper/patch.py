@@ -72,18 +72,24 @@ class Patch:
                     writer.use_model(backends.identity(self._site.user))
                 self._read(difference, "read_and_embed" if embed else "read")
                 for part in self._parts("link", writer.waiting(layout.LINK)):
+                    if history and history.done():  # while the workers are still busy
+                        self._put_history(history.result())
+                        history = None
                     writer.put_links(part)
                     self.linked += len(part)
                 for part in self._parts("embed", writer.waiting(layout.EMBED) if embed else []):
                     writer.put_vectors(part)
                 if history:
-                    past = history.result()
-                    writer.put_history(past.log, past.changes, past.terms)
-                    meta = meta | {"history": past.version, "history_gap": past.gap}
+                    self._put_history(history.result())
                 for key, value in (meta | {"built": True, "settled": True}).items():
                     writer.set_meta(key, value)
         finally:
             self._crew.close()
+
+    def _put_history(self, past: History) -> None:
+        self._writer.put_history(past.log, past.changes, past.terms)
+        self._writer.set_meta("history", past.version)
+        self._writer.set_meta("history_gap", past.gap)
 
     def _read(self, difference: Difference, job: str) -> None:
         known, spellings = difference.suspects, dict[int, str]()

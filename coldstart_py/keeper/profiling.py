@@ -93,7 +93,8 @@ class _Places:
         self.counts = np.diff(bounds)
         term_bounds = self.keys.searchsorted(np.arange(len(texts) + 1) << 32)
         self.lengths = np.diff(bounds[term_bounds])
-        self._terms, self._places = self.keys.astype(np.uint32), entries.astype(np.uint16)
+        self._terms = self.keys.astype(np.uint32)
+        self._places: NDArray[np.uint16] = entries.astype(np.uint16)
         self._ends = (bounds[1:] - bounds[term_bounds[self.keys >> 32]]).astype(np.uint32)
         self._term_bounds, self._place_bounds = term_bounds.tolist(), bounds[term_bounds].tolist()
 

@@ -24,14 +24,14 @@ class Terms:
         return taken
 
     def _of_identifier(self, identifier: bytes) -> bytes:
-        if len(identifier) > words.LONGEST or not identifier.isascii():
+        if len(identifier) > words.LONGEST_IDENTIFIER or not identifier.isascii():
             return b"".join(map(self._packed, self._splitter.terms(identifier.decode(errors="ignore"))))
         parts = ascii_parts(identifier)
         terms = b"".join(map(self._of_part, parts))
         return terms + self._stemmed(identifier.replace(b"_", b"")) if len(parts) > 1 else terms
 
     def _stemmed(self, word: bytes) -> bytes:
-        return self._packed(self._splitter.stem(word.decode().lower()))
+        return self._packed(self._splitter.stem(word.decode().lower())) if len(word) <= words.LONGEST else b""
 
     def _packed(self, term: str) -> bytes:
         number = words.term_id(term)

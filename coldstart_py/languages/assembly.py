@@ -291,7 +291,7 @@ class Assembly:
     def sites(self) -> Sites:
         keys = [symbol.key for symbol in self.symbols]
         of_key = dict(zip(keys, range(len(keys)), strict=True))
-        place_of = {None: -1, **{each: of_key.get(_key(each), -1) for each in self.draft.declarations}}
+        place_of = {each: of_key.get(_key(each), -1) for each in (None, *self.draft.declarations)}
         uses, bases = self.expressions.uses, []
         for index, row, heir in self._bases:
             if heir.local:
@@ -299,7 +299,7 @@ class Assembly:
             else:
                 bases.append((index, row + 1, _key(heir)))
 
-        def columns(indexes: Sequence[int], rows: Iterable[int], insides: Iterable[Any]) -> list[list[int]]:
+        def columns(indexes: Sequence[Any], rows: Iterable[int], insides: Iterable[Any]) -> list[list[int]]:
             return [o.steps(indexes), o.steps([*rows], first=-1), o.steps([*map(place_of.__getitem__, insides)])]
 
         calls, used = self.expressions.calls, [*itertools.chain.from_iterable(uses)]

@@ -36,28 +36,12 @@ def _leaves(rules: Rules, language: Language) -> dict[int, Any]:
     return {kind: named[name] for kind, name in kinds.items() if name in named}
 
 
-class _Indexes(dict[Expression, int]):
-    """Each expression's place in the table. A repeated one, as most are, costs no Python call."""
-
-    __slots__ = ("table",)
-
-    def __init__(self, table: list[Expression]) -> None:
-        super().__init__(zip(table, range(len(table)), strict=True))
-        self.table = table
-
-    def __missing__(self, expression: Expression) -> int:
-        index = self[expression] = len(self)
-        self.table.append(expression)
-        return index
-
-
 class Expressions:
     def __init__(self, declarer: Declarer, language: Language) -> None:
         self.declarer, self.rules, self.matches = declarer, declarer.rules, declarer.matches
         self.forms, self.leaves = declarer.matches.forms, _leaves(declarer.rules, language)
         self.table: list[Expression] = [(o.UNKNOWN,), (o.BUILTIN, "null")]
-        self.indexes = _Indexes(self.table)
-        self.add = self.indexes.__getitem__
+        self.indexes = {expression: index for index, expression in enumerate(self.table)}
         self.calls: list[Any] = []  # three items for each: expression, row, the declaration around it
         self.uses: dict[tuple[int, Declaration | None], int] = {}  # (expression, inside): first row
         self.imported: dict[int, Import] = {}  # by node, for `require("x")`
@@ -66,6 +50,13 @@ class Expressions:
         self.depth = 0
         self.raw, self.is_ascii = self.matches.raw, self.matches.raw.isascii()
         self._builders: dict[str, Callable[[Match, Scope, int], int]] = {}  # by role
+
+    def add(self, expression: Expression) -> int:
+        index = self.indexes.get(expression)
+        if index is None:
+            index = self.indexes[expression] = len(self.table)
+            self.table.append(expression)
+        return index
 
     def of_each(self, forms: list[tuple[int, int, int]]) -> None:
         """Like `of`, for `Matches.evaluated`."""
@@ -94,7 +85,7 @@ class Expressions:
         if leaf is None:
             return NOTHING
         if type(leaf) is tuple:
-            return self.indexes[leaf]
+            return self.add(leaf)
         if leaf > _TYPE_NAME:
             return self._word(leaf, node, scope)
         text = self.raw[node.start_byte : node.end_byte] if self.is_ascii else self.matches.text(node)
@@ -114,7 +105,7 @@ class Expressions:
     def typed(self, node: Node, scope: Scope, place: int = 0) -> int:
         """A value of the type that this node names."""
         index = self.of(node, scope, TYPE | place)
-        return self.indexes[o.INSTANCE, index] if self.table[index][0] in _NAMING else index
+        return self.add((o.INSTANCE, index)) if self.table[index][0] in _NAMING else index
 
     def _receiver(self, operation: int, scope: Scope) -> int:
         return self.add((operation, scope.chain, bool(scope.place & o.IN_STATIC)))
@@ -138,7 +129,7 @@ class Expressions:
                 return known if known is not None and known > NULL else self._local(bindings)
         if rules.has_extensions and (call or (rules.lambda_receivers and wanted == VALUE)):
             return self._used(sought(self, text, scope, call), node, scope, wanted)
-        index = self.indexes[o.NAME, text, scope.chain, want | scope.place]
+        index = self.add((o.NAME, text, scope.chain, want | scope.place))
         return index if wanted == CALLABLE else self._used(index, node, scope, wanted)
 
     def _local(self, bindings: list[Binding]) -> int:
@@ -289,7 +280,7 @@ class Expressions:
         receiver = self.of(captures["object"][0], scope)
         if self.rules.has_extensions:
             return sought(self, text, scope, call, receiver)
-        return self.indexes[o.MEMBER, text, CALLABLE, receiver]
+        return self.add((o.MEMBER, text, CALLABLE, receiver))
 
     def _call(self, call: Match, scope: Scope, want: int) -> int:
         node, pattern, captures = call
@@ -301,7 +292,7 @@ class Expressions:
         if not callee:
             return NOTHING
         flags = pattern.flags
-        index = self.indexes[expression[:2] + (NOTHING,) * o.ANY_ARGUMENTS if flags & o.REST else expression]
+        index = self.add(expression[:2] + (NOTHING,) * o.ANY_ARGUMENTS if flags & o.REST else expression)
         if "name" in captures:
             row = captures["name"][0].start_point[0]
         elif "callee" in captures and self.table[callee][0] == o.MEMBER:

@@ -3,14 +3,12 @@
 import re
 import time
 import tomllib
-from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib import import_module
 from importlib.machinery import EXTENSION_SUFFIXES
 from importlib.util import find_spec, module_from_spec, spec_from_file_location
-from itertools import accumulate
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -54,7 +52,7 @@ class Verbs(NamedTuple):
 class Compiled(NamedTuple):
     language: Language
     query: Query
-    patterns: list[Pattern]  # those of the query, then those of the verbs
+    patterns: list[Pattern]
     verbs: Verbs | None
 
 
@@ -93,8 +91,7 @@ def grammar_named(name: str) -> Language:
     return Language(getattr(_binding(row["module"]), row.get("function", "language"))())
 
 
-def _pattern(query: Query, source: bytes, index: int, rank: int) -> Pattern:
-    text = source[query.start_byte_for_pattern(index) : query.end_byte_for_pattern(index)].decode()
+def _pattern(query: Query, text: str, index: int) -> Pattern:
     code = re.sub(r'"(?:[^"\\]|\\.)*"|;.*', "", text)
     captures = {name for name in re.findall(r"@([\w.]+)", code) if name.partition(".")[0] in ROLES}
     if len(captures) != 1:
@@ -102,7 +99,7 @@ def _pattern(query: Query, source: bytes, index: int, rank: int) -> Pattern:
     capture = captures.pop()
     role, *suffixes = capture.split(".")
     kind = suffixes.pop(0) if role in KINDED and suffixes else ""
-    return Pattern(rank, role, capture, kind, sum(FLAGS[each] for each in suffixes), query.pattern_settings(index))
+    return Pattern(index, role, capture, kind, sum(FLAGS[each] for each in suffixes), query.pattern_settings(index))
 
 
 @cache
@@ -112,23 +109,20 @@ def compiled(grammar: str, files: Sequence[str]) -> Compiled | None:
         return None
     source = "\n".join((HERE / name).read_text(encoding="utf-8") for name in files)
     language = grammar_named(grammar)
-    written = list(enumerate(re.split(r"\n(?=[(\[])", source)))  # only a pattern's first line starts so
-    query, patterns = _query(language, [each for each in written if "@_verb" not in each[1]])
-    if not (verbal := [each for each in written if "@_verb" in each[1]]):
-        return Compiled(language, query, patterns, None)
-    verb_query, more = _query(language, verbal)
-    calls = frozenset(index for index, each in enumerate(patterns) if each.capture == "call")
-    verbs = Verbs(verb_query, lru_cache(1 << 14)(_verbs_in(source).fullmatch), calls)
-    return Compiled(language, query, patterns + more, verbs)
-
-
-def _query(language: Language, pieces: list[tuple[int, str]]) -> tuple[Query, list[Pattern]]:
-    """From pieces of a query, each with its place in the whole."""
-    source = "".join(text + "\n" for _, text in pieces)
     query, data = Query(language, source), source.encode()
-    ends = list(accumulate(len(text.encode()) + 1 for _, text in pieces))
-    ranks = [pieces[bisect_right(ends, query.start_byte_for_pattern(at))][0] for at in range(query.pattern_count)]
-    return query, [_pattern(query, data, at, rank) for at, rank in enumerate(ranks)]
+    texts = [
+        data[query.start_byte_for_pattern(at) : query.end_byte_for_pattern(at)] for at in range(query.pattern_count)
+    ]
+    patterns = [_pattern(query, text.decode(), at) for at, text in enumerate(texts)]
+    if not (verbal := {at for at, text in enumerate(texts) if b"@_verb" in text}):
+        return Compiled(language, query, patterns, None)
+    verb_query = query.copy()
+    for at in range(len(patterns)):
+        (query if at in verbal else verb_query).disable_pattern(at)
+    calls = frozenset(at for at, each in enumerate(patterns) if each.capture == "call" and at not in verbal)
+    return Compiled(
+        language, query, patterns, Verbs(verb_query, lru_cache(1 << 14)(_verbs_in(source).fullmatch), calls)
+    )
 
 
 def _verbs_in(source: str) -> re.Pattern[bytes]:
@@ -159,10 +153,10 @@ def run(compiled: Compiled, root: Node, data: bytes, is_late: Callable[..., bool
     cursor.set_max_start_depth(MAX_DEPTH)
     matches = cursor.matches(root, progress_callback=is_late)
     if verbs := compiled.verbs:
-        cursor, skipped = QueryCursor(verbs.query, match_limit=4096), compiled.query.pattern_count
+        cursor = QueryCursor(verbs.query, match_limit=4096)
         cursor.set_max_start_depth(0)
         for call in _calls_of_verbs(verbs, matches, data):
-            matches += [(skipped + at, captures) for at, captures in cursor.matches(call, progress_callback=is_late)]
+            matches += cursor.matches(call, progress_callback=is_late)
     if is_late():
         raise OutOfTimeError
     return matches

@@ -115,6 +115,12 @@ class Index:
     def files_with_ids(self, ids: Iterable[int]) -> list[File]:
         return self._files(f"id IN ({','.join(map(str, ids))}) ORDER BY path")
 
+    def files_with_paths(self, paths: Sequence[str]) -> list[File]:
+        parts = (paths[start : start + 500] for start in range(0, len(paths), 500))
+        return [
+            f for part in parts for f in self._files(f"path IN ({','.join('?' * len(part))})", *map(to_bytes, part))
+        ]
+
     def files_named(self, name: str) -> list[File]:
         """The files whose last path segment is this, in any case."""
         return self._files("name = ? ORDER BY path", layout.name_key(name))

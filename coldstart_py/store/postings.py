@@ -15,7 +15,7 @@ _BUCKET_STARTS = np.arange(1 << BUCKET_BITS, dtype=np.uint64) << np.uint64(64 - 
 
 
 def replace(connection: sqlite3.Connection, kind: int, files: Mapping[int, bytes]) -> set[int]:
-    """Give these files these postings: of `READS`, only the terms. Of `TERMS`, returns those that were new to a block."""
+    """Give these files these postings, which for `READS` are bare terms. Returns the `TERMS` new to a block."""
     blocks: dict[int, dict[int, bytes]] = {}
     for file_id, postings in files.items():
         blocks.setdefault(file_id >> BLOCK_BITS, {})[file_id & _PLACES] = postings
@@ -31,7 +31,8 @@ def _replace(connection: sqlite3.Connection, kind: int, block: int, places: dict
     replaced[list(places)] = True
     data, width = b"".join(places.values()), 4 if kind == READS else 8
     added = np.frombuffer(data, np.uint32).astype(np.uint64) << np.uint64(32) if kind == READS else _entries(data)
-    added = added | (np.array([*places], np.uint64) << 16).repeat([len(each) // width for each in places.values()])
+    counts = [len(each) // width for each in places.values()]
+    added = added | np.array([place << 16 for place in places], np.uint64).repeat(counts)
     added.sort()
     entries = np.concatenate([old[~replaced[old >> 16 & _PLACES]], added])
     entries.sort(kind="stable")  # a merge of two sorted runs

@@ -5,8 +5,6 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-import numpy as np
-
 from coldstart_py.graph.links import Links
 from coldstart_py.languages.facts import Facts
 from coldstart_py.store import format as layout
@@ -17,7 +15,7 @@ from coldstart_py.workspace.text import Content, line_count
 try:
     from isal.isal_zlib import compress  # zlib's format at several times its speed
 except ImportError:  # it has no wheel for some processors
-    from zlib import compress  # type: ignore[assignment]
+    from zlib import compress
 
 
 class FileRows(NamedTuple):
@@ -101,13 +99,7 @@ def link_rows(file: layout.File, family: str, links: Links, id_of: Callable[[str
     ]
     counts = {layout.loose_term(family, name): min(len(calls) // 2, 0xFFFF) for name, calls in loose.items()}
     outgoing = squeeze((links.external, links.external_bases, own, loose))
-    return LinkRows(file.id, outgoing, edges, _postings(counts), _distinct(links.reads))
-
-
-def _distinct(reads: "array[int]") -> bytes:
-    terms = np.array(reads, np.uint32)
-    terms.sort()
-    return terms[:1].tobytes() + terms[1:][terms[1:] != terms[:-1]].tobytes()
+    return LinkRows(file.id, outgoing, edges, _postings(counts), links.reads.tobytes())
 
 
 def vectors(bits: bytes, lines: list[int]) -> Vectors:

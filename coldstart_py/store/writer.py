@@ -1,10 +1,10 @@
 """Changes to the index. The caller holds a transaction around them."""
 
+import itertools
 import sqlite3
 from array import array
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from itertools import repeat
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from operator import attrgetter
 
 from coldstart_py.store import format as layout
 from coldstart_py.store import postings
@@ -37,31 +37,28 @@ class Writer:
         for file in gone:
             count -= self._withdraw(file)
             self._sql("DELETE FROM files WHERE id = ?", (file.id,))
-        written = []
-        for rows in files:
-            old = self.index.file(rows.path)
-            count += (not rows.skipped) - (self._withdraw(old) if old else 0)
-            file_id = old.id if old else self._new_id(emptied)
-            self._insert(file_id, rows)
-            terms[file_id] = rows.postings
-            written.append(file_id)
-            if old and rows.skipped:
-                emptied.append(file_id)
+        olds = {file.path: file for file in self.index.files_with_paths([rows.path for rows in files])}
+        new_ids = self._new_ids(len(files) - len(olds), emptied)
+        written = [olds[rows.path].id if rows.path in olds else next(new_ids) for rows in files]
+        count += sum(not rows.skipped for rows in files) - sum(map(self._withdraw, olds.values()))
+        self._insert(dict(zip(written, files, strict=True)))
+        terms.update(zip(written, [rows.postings for rows in files], strict=True))
+        emptied += [olds[rows.path].id for rows in files if rows.skipped and rows.path in olds]
         self._unlink(emptied)
         self._many("INSERT INTO free_ids VALUES (?)", [(file.id,) for file in gone])
         new_terms = postings.replace(self._connection, layout.TERMS, terms)
-        self._learn(filter(None, map(spellings.get, new_terms)))
+        self._learn([*filter(None, map(spellings.get, new_terms))])
         for block in sorted({file_id >> BLOCK_BITS for file_id in terms}):
             self._write_catalog(block)
         self.set_meta("files", count)
         return written
 
-    def _new_id(self, just_freed: list[int]) -> int:
-        if found := self._sql("SELECT id FROM free_ids ORDER BY id LIMIT 1").fetchone():
-            self._sql("DELETE FROM free_ids WHERE id = ?", found)
-            return int(found[0])
+    def _new_ids(self, count: int, just_freed: list[int]) -> Iterator[int]:
+        free = self._sql("SELECT id FROM free_ids ORDER BY id LIMIT ?", (count,)).fetchall()
+        self._many("DELETE FROM free_ids WHERE id = ?", free)
+        reused = [file_id for (file_id,) in free]
         highest = self._sql("SELECT coalesce(max(id), -1) FROM files").fetchone()[0]
-        return int(max(highest, max(just_freed, default=-1))) + 1
+        return itertools.chain(reused, itertools.count(max([highest, *just_freed, *reused]) + 1))
 
     def _withdraw(self, file: File) -> int:
         """Take back a file's offers. Returns 1 if it counted as indexed."""
@@ -71,20 +68,16 @@ class Writer:
         self._many("DELETE FROM offers WHERE key = ? AND id = ?", offers)
         return 1
 
-    def _insert(self, file_id: int, rows: FileRows) -> None:
-        path = to_bytes(rows.path)
-        values = (rows.language, rows.flags, rows.skipped, rows.digest, rows.stamp, rows.unfinished)
-        self._sql(
-            "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (file_id, path, layout.name_key(rows.path), *values),
-        )
-        if rows.skipped:
-            return
-        records = {"cards": rows.card, "profiles": rows.profile, "outlines": rows.outline, "sites": rows.sites}
-        for table, data in records.items():
-            self._sql(f"INSERT OR REPLACE INTO {table} VALUES (?, ?)", (file_id, data))
-        self._many("INSERT INTO offers VALUES (?, ?)", zip(rows.offers, repeat(file_id)))
-        self._many("INSERT OR IGNORE INTO pending VALUES (?, ?)", [(layout.LINK, file_id), (layout.EMBED, file_id)])
+    def _insert(self, files: Mapping[int, FileRows]) -> None:
+        plain = attrgetter("language", "flags", "skipped", "digest", "stamp", "unfinished")
+        listed = [(i, to_bytes(rows.path), layout.name_key(rows.path), *plain(rows)) for i, rows in files.items()]
+        self._many("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", listed)
+        files = {file_id: rows for file_id, rows in files.items() if not rows.skipped}
+        for table, field in {"cards": "card", "profiles": "profile", "outlines": "outline", "sites": "sites"}.items():
+            records = zip(files, map(attrgetter(field), files.values()), strict=True)
+            self._many(f"INSERT OR REPLACE INTO {table} VALUES (?, ?)", records)
+        self._many("INSERT INTO offers VALUES (?, ?)", [(key, i) for i, rows in files.items() for key in rows.offers])
+        self._many("INSERT OR IGNORE INTO pending VALUES (?, ?)", itertools.product((layout.LINK, layout.EMBED), files))
 
     def _unlink(self, ids: list[int]) -> None:
         """Drop all that was derived from files that have no text any more."""
@@ -96,19 +89,17 @@ class Writer:
         for kind in (layout.LOOSE_CALLS, layout.READS):
             postings.replace(self._connection, kind, dict.fromkeys(ids, b""))
 
-    def _learn(self, terms: Iterable[str]) -> None:
-        alike: dict[tuple[int, int], list[str]] = defaultdict(list)
-        for term in terms:
-            kind, word = (layout.NAMES, term[1:]) if term[0] == "=" else (layout.WORDS, term)
-            alike[kind, len(word)].append(word)
-        entries: dict[int, set[bytes]] = defaultdict(set)
-        for shape, listed in alike.items():
-            entries[layout.vocabulary_row(*shape)].update(to_bytes("\n".join(listed)).split(b"\n"))
-        for row, words in entries.items():
-            found = self._sql("SELECT data FROM vocabulary WHERE id = ?", (row,)).fetchone()
-            known = found[0].split(b"\n") if found else []
-            if new := words.difference(known):
-                self._sql("INSERT OR REPLACE INTO vocabulary VALUES (?, ?)", (row, b"\n".join([*known, *new])))
+    def _learn(self, terms: list[str]) -> None:
+        names = [term[1:] for term in terms if term[0] == "="]
+        for kind, listed in ((layout.NAMES, names), (layout.WORDS, [term for term in terms if term[0] != "="])):
+            for length, alike in itertools.groupby(sorted(listed, key=len), len):
+                row = layout.vocabulary_row(kind, length)
+                found = self._sql("SELECT data FROM vocabulary WHERE id = ?", (row,)).fetchone()
+                known = found[0].split(b"\n") if found else []
+                if new := set(to_bytes("\n".join(alike)).split(b"\n")).difference(known):
+                    self._sql(
+                        "INSERT OR REPLACE INTO vocabulary VALUES (?, ?)", (row, b"\n".join([*(found or ()), *new]))
+                    )
 
     def _write_catalog(self, block: int) -> None:
         paths, flags, languages = [b""] * _BLOCK, bytearray(_BLOCK), ["-"] * _BLOCK

@@ -56,7 +56,9 @@ def findings(files):
                     found[ROLES[role]].add(f"{source} -> {declarer}::{target}")
         found["external"] |= {f"{path} -> {module}" for module in linked.external}
         found["extends"] |= {f"{path}::{label_of(key)} -> {base}" for key, base in linked.external_bases}
-        found["loose"] |= {f"{source} -> {name}" for name, line, _ in linked.loose for source in (path, f"{path}:{line}")}
+        found["loose"] |= {
+            f"{source} -> {name}" for name, line, _ in linked.loose for source in (path, f"{path}:{line}")
+        }
         found["problems"] |= {path} if facts[path].problems else set()
     return found
 

@@ -200,7 +200,7 @@ def test_self_super_and_protocol_extensions():
         ],
         no_calls=["Warm.swift -> Base.swift::start"],
         overrides=["Warm.swift::Oven.heat -> P.swift::Warm.heat", "Oven.swift::Oven.start -> Base.swift::Base.start"],
-        extends=["Warm.swift::Oven -> P.swift::Warm"],
+        extends=["Warm.swift:1 -> P.swift::Warm"],
     )
 
 
