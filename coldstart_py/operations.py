@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING
 
 from coldstart_py.query.wishes import FindOptions, GsOptions
 from coldstart_py.session import Session, consult
+from coldstart_py.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from coldstart_py.query.reader import Place, Reader

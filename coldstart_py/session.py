@@ -6,7 +6,6 @@ import sqlite3
 import time
 from collections.abc import Callable
 from contextlib import closing, suppress
-from typing import Any, NamedTuple, TypeVar
 
 from coldstart_py.errors import ColdstartError, UsageError
 from coldstart_py.keeper.client import Errand, NewerKeeper
@@ -14,6 +13,7 @@ from coldstart_py.keeper.desk import Desk, Request, read_json
 from coldstart_py.query.reader import Place, Reader, Stale
 from coldstart_py.store.format import Damaged
 from coldstart_py.store.index import Index
+from coldstart_py.typed import Any, NamedTuple, TypeVar
 from coldstart_py.workspace import places, settings
 
 Answer = TypeVar("Answer")

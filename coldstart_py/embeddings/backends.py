@@ -1,9 +1,9 @@
 """The one interface to embedding models, and the choice among them."""
 
 from collections.abc import Sequence
-from typing import Protocol
 
 from coldstart_py.embeddings import table
+from coldstart_py.typed import Protocol
 from coldstart_py.workspace.settings import UserSettings
 
 _DEFAULT_MODELS = {

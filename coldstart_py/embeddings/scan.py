@@ -2,7 +2,7 @@
 
 import math
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 _LEVELS = 7  # so that four bytes' worth of agreement, 4 x 8 x 7, still fits in one byte
 _PLUS = [bytes(range(step, 256)) + bytes(step) for step in range(_LEVELS + 1)]
@@ -27,15 +27,28 @@ class Probe:
             self._tables.append(table)
 
     def agreements(self, signs: bytes) -> Sequence[int]:
-        """One number for each vector. The columns are added as big integers, each vector in a lane of its own."""
-        count, total = len(signs) // self.width, 0
+        """One number for each vector."""
+        return self.of_columns([signs[at :: self.width] for at in range(self.width)])
+
+    def of_columns(self, columns: Sequence[bytes]) -> memoryview:
+        """From the vectors' first bytes, their second bytes and so on: added as big integers, with a lane for each."""
+        count, total = len(columns[0]), 0
         wide = bytearray(2 * count)
         for first in range(0, self.width, 4):
-            columns = range(first, min(first + 4, self.width))
-            narrow = sum(int.from_bytes(signs[at :: self.width].translate(self._tables[at])) for at in columns)
+            narrow = sum(map(int.from_bytes, map(bytes.translate, columns[first : first + 4], self._tables[first:])))
             wide[sys.byteorder == "big" :: 2] = narrow.to_bytes(count)
             total += int.from_bytes(wide, sys.byteorder)
         return memoryview(total.to_bytes(2 * count, sys.byteorder)).cast("H")
+
+    def descending(self, agreements: memoryview) -> Iterator[list[int]]:
+        """The places of the agreements, in groups of nearly equal ones, the highest first."""
+        raised = int.from_bytes(agreements, sys.byteorder) << 16 - self._total.bit_length()
+        levels = raised.to_bytes(agreements.nbytes, sys.byteorder)[sys.byteorder == "little" :: 2]
+        for level in range(255, -1, -1):
+            places, at = [], -1
+            while (at := levels.find(level, at + 1)) >= 0:
+                places.append(at)
+            yield places
 
     def cosine(self, agreement: int) -> float:
         return (2 * agreement - self._total) / self._norm

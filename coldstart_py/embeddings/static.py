@@ -3,11 +3,11 @@
 import sqlite3
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from coldstart_py import words
 from coldstart_py.embeddings.backends import Unavailable
 from coldstart_py.embeddings.table import Piece, Table
+from coldstart_py.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from coldstart_py.embeddings.sums import Sums

@@ -4,9 +4,9 @@ import os
 import sqlite3
 from collections.abc import Callable
 from functools import cache, cached_property
-from typing import NamedTuple
 
 from coldstart_py.store.index import connect_read_only
+from coldstart_py.typed import NamedTuple
 from coldstart_py.workspace.places import digest, user_cache
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"

@@ -2,7 +2,8 @@
 
 from array import array
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+
+from coldstart_py.typed import NamedTuple, Protocol
 
 # The roles of a reference.
 CALL = 0  # the language's rules lead to this declaration

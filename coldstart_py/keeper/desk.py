@@ -7,9 +7,9 @@ Files need no socket, which the sandboxes of coding agents often forbid.
 import os
 import sys
 from contextlib import suppress
-from typing import Any, NamedTuple
 
 from coldstart_py.store import format as layout
+from coldstart_py.typed import Any, NamedTuple
 from coldstart_py.workspace import locks
 from coldstart_py.workspace.places import state_folder
 from coldstart_py.workspace.settings import UserSettings

@@ -1,6 +1,6 @@
 """What one file's text says by itself. Readers import this module, so it imports no parser."""
 
-from typing import NamedTuple
+from coldstart_py.typed import NamedTuple
 
 KINDS = (
     "function", "method", "class", "interface", "enum", "type", "module",

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from coldstart_py.errors import UsageError
 from coldstart_py.languages.facts import label_of
@@ -12,6 +11,7 @@ from coldstart_py.query import hits
 from coldstart_py.query.reader import Reader, language_filter
 from coldstart_py.query.search import form_of, search
 from coldstart_py.query.wishes import FindOptions
+from coldstart_py.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from coldstart_py.records import FindResult, Link, Ranked

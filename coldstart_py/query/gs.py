@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable
 from itertools import chain, islice
-from typing import TYPE_CHECKING
 
 from coldstart_py.graph.links import CALL
 from coldstart_py.languages.facts import Symbol
@@ -16,6 +15,7 @@ from coldstart_py.query.reader import Reader
 from coldstart_py.query.together import edited_together
 from coldstart_py.query.wishes import GsOptions
 from coldstart_py.store.format import File
+from coldstart_py.typed import TYPE_CHECKING
 from coldstart_py.workspace.roles import SOURCE, TEST
 
 if TYPE_CHECKING:

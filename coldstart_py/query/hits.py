@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
 from coldstart_py.languages.facts import Symbol
 from coldstart_py.query.excerpt import clip, symbol_around
@@ -14,6 +13,7 @@ from coldstart_py.query.ranking.text import shared_lines
 from coldstart_py.query.reader import Reader
 from coldstart_py.query.wishes import FindOptions
 from coldstart_py.store.profile import COMMENT, DECLARATION, PREAMBLE
+from coldstart_py.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from coldstart_py.records import Hit, Ranked

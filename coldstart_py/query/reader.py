@@ -1,11 +1,11 @@
 """What every query starts from: an open index, and the tree that it describes."""
 
 import os
-from typing import NamedTuple
 
 from coldstart_py.errors import UsageError
 from coldstart_py.store.format import File
 from coldstart_py.store.index import Index
+from coldstart_py.typed import NamedTuple
 from coldstart_py.workspace import text
 from coldstart_py.workspace.settings import Settings, UserSettings
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterator
-from typing import NamedTuple
 
 from coldstart_py import words
 from coldstart_py.query.pasted import frames, names
@@ -17,6 +16,7 @@ from coldstart_py.query.ranking.weights import SEMANTIC, WEIGHTS
 from coldstart_py.query.reader import Reader
 from coldstart_py.query.scan import matcher
 from coldstart_py.query.wishes import FindOptions
+from coldstart_py.typed import NamedTuple
 
 _SCANNED_TERMS = 4
 _SCANNED_FILES = 300
@@ -122,8 +122,8 @@ def _scan_for_unknown_terms(reader: Reader, question: Question, allowed: Collect
 def form_of(options: FindOptions) -> tuple[str, str]:
     """The mode that the query's form picks, and the text or pattern to look for."""
     query = options.query.strip()
-    if options.mode in ("auto", "regex") and (slashed := re.fullmatch(r"/(.+)/(i?)", query)):
+    if options.mode in ("auto", "regex") and query[:1] == "/" and (slashed := re.fullmatch(r"/(.+)/(i?)", query)):
         return "regex", ("(?i)" if slashed[2] else "") + slashed[1]
-    if options.mode == "auto" and (quoted := re.fullmatch(r'["“]([^"]+)["”]', query)):
+    if options.mode == "auto" and query[:1] in '"“' and (quoted := re.fullmatch(r'["“]([^"]+)["”]', query)):
         return "literal", quoted[1]
     return options.mode, options.query

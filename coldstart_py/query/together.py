@@ -5,10 +5,10 @@ import re
 from bisect import bisect_left
 from collections.abc import Collection
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from coldstart_py.store.format import File
 from coldstart_py.store.index import Index
+from coldstart_py.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from coldstart_py.records import Partner

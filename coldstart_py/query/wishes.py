@@ -1,6 +1,6 @@
 """The arguments of `find` and `gs`."""
 
-from typing import NamedTuple
+from coldstart_py.typed import NamedTuple
 
 MODES = ("auto", "hybrid", "keyword", "semantic", "symbol", "literal", "regex")
 VIEWS = ("full", "symbols", "imports", "importers", "callers")

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from coldstart_py.render.notes import note_lines
 from coldstart_py.render.style import BUDGET, Style, code, count, safe, size
+from coldstart_py.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from coldstart_py.records import FindResult, Hit, Ranked

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from coldstart_py.render.notes import note_lines
 from coldstart_py.render.paths import by_folder
 from coldstart_py.render.style import BUDGET, Style, count, safe, size
 from coldstart_py.render.symbols import SymbolText
+from coldstart_py.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from coldstart_py.records import GsResult, Import

@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
 from coldstart_py.render.style import UNSAFE, code, safe
+from coldstart_py.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from coldstart_py.records import FindResult, GsResult

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from coldstart_py.render.style import BUDGET, Style, code, count, safe, size
+from coldstart_py.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from coldstart_py.notes.records import Entry, Listing

@@ -2,7 +2,8 @@
 
 import os
 import re
-from typing import NamedTuple
+
+from coldstart_py.typed import NamedTuple
 
 # Control characters, those that reorder or break a line, and the stand-ins for bytes that aren't UTF-8.
 UNSAFE = r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"

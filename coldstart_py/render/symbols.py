@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
 
 from coldstart_py.render.style import Style, code, count, safe, size
+from coldstart_py.typed import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from coldstart_py.records import Caller, Relative, SymbolRecord

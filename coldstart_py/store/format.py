@@ -2,11 +2,11 @@
 
 import os
 import zlib
-from typing import Any, NamedTuple
 
 import msgpack
 
 from coldstart_py.languages.facts import Symbol
+from coldstart_py.typed import Any, NamedTuple
 
 VERSION = 1
 

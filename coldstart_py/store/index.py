@@ -6,14 +6,14 @@ import sys
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import chain, compress
-from typing import Any, NamedTuple
 
 from coldstart_py.languages.facts import Symbol
 from coldstart_py.store import format as layout
 from coldstart_py.store.format import Card, Change, Damaged, Edge, File, Outgoing, to_bytes, to_text
 from coldstart_py.store.profile import PackedProfile, Profile
+from coldstart_py.typed import Any, NamedTuple
 
 _FILE = f"SELECT id, path, language, flags & {layout.RECODED - 1}, skipped, digest, stamp FROM files"
 _EDGE = f"SELECT id, path, flags & {layout.RECODED - 1}, via, data FROM edges JOIN files"
@@ -25,8 +25,8 @@ class Postings(NamedTuple):
     """One term's files within one block."""
 
     first_id: int
-    places: list[int]  # each file's id, less `first_id`
-    weights: list[int]
+    places: memoryview  # each file's id, less `first_id`
+    weights: memoryview
 
 
 class Catalog(NamedTuple):
@@ -41,12 +41,7 @@ class Catalog(NamedTuple):
         return self.flags[file_id] & ~layout.RECODED
 
 
-@lru_cache(maxsize=1)  # a server meets the same one until a file comes or goes
-def _catalog(rows: tuple[bytes, ...]) -> Catalog:
-    blocks = [layout.unpack(data) for data in rows]
-    paths = list(chain.from_iterable(block[0].split("\0") for block in blocks))
-    flags, languages = b"".join(block[1] for block in blocks), " ".join(block[2] for block in blocks)
-    return Catalog(paths, flags, languages, frozenset(compress(range(len(paths)), paths)))
+_last_catalog: dict[bytes, Catalog] = {}  # by its edition: a server meets the same one until a file comes or goes
 
 
 def connect_read_only(path: str) -> sqlite3.Connection:
@@ -151,7 +146,15 @@ class Index:
 
     @cached_property
     def catalog(self) -> Catalog:
-        return _catalog(tuple(data for (data,) in self._sql("SELECT data FROM catalog ORDER BY id")))
+        edition = self.meta("catalog")
+        if (catalog := _last_catalog.get(edition)) is None:
+            blocks = [layout.unpack(data) for (data,) in self._sql("SELECT data FROM catalog ORDER BY id")]
+            paths = list(chain.from_iterable(block[0].split("\0") for block in blocks))
+            flags, languages = b"".join(block[1] for block in blocks), " ".join(block[2] for block in blocks)
+            catalog = Catalog(paths, flags, languages, frozenset(compress(range(len(paths)), paths)))
+            _last_catalog.clear()
+            _last_catalog[edition] = catalog
+        return catalog
 
     def card(self, file_id: int) -> Card:
         lines, symbols, problems = layout.expand(self._record("cards", file_id))
@@ -235,8 +238,7 @@ class Index:
             start = bisect_left(entries, lowest)
             if start < len(entries) and entries[start] < beyond:
                 lanes = view.cast("H")[4 * start : 4 * bisect_left(entries, beyond, start)]
-                places, weights = lanes[_PLACE::4].tolist(), lanes[_WEIGHT::4].tolist()
-                found.append(Postings(block << layout.BLOCK_BITS, places, weights))
+                found.append(Postings(block << layout.BLOCK_BITS, lanes[_PLACE::4], lanes[_WEIGHT::4]))
         return found
 
     def weights(self, term: int, kind: int = layout.TERMS) -> dict[int, int]:
@@ -244,7 +246,7 @@ class Index:
         return {
             first_id + place: weight
             for first_id, places, weights in self.postings(term, kind)
-            for place, weight in zip(places, weights, strict=True)
+            for place, weight in zip(places.tolist(), weights.tolist(), strict=True)
         }
 
     def vocabulary(self, kind: int, shortest: int = 1, longest: int = 255) -> str:
@@ -255,9 +257,11 @@ class Index:
 
     # Vectors
 
-    def sketches(self, width: int) -> bytes:
-        """The sign bits of every file's vector, `width` bytes an id."""
-        return b"".join(self._blob("sketches", block) or bytes(width << layout.BLOCK_BITS) for block in self._blocks)
+    def sketches(self, width: int) -> list[bytes]:
+        """The sign bits of every file's vector: the first byte of each, by id, then the second, and so on."""
+        size = 1 << layout.BLOCK_BITS
+        blocks = [self._blob("sketches", block) or bytes(width * size) for block in self._blocks]
+        return [b"".join([block[start : start + size] for block in blocks]) for start in range(0, width * size, size)]
 
     def vectors(self, file_id: int) -> tuple[bytes, list[int]]:
         """The sign bits of a file's passages, and each passage's line. The first passage is the whole file."""

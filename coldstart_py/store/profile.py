@@ -2,7 +2,8 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from typing import NamedTuple
+
+from coldstart_py.typed import NamedTuple
 
 CODE, COMMENT, PREAMBLE, DECLARATION = range(4)  # the kinds of line; a preamble is a licence or an import
 LAST_LINE = 0xFFFF  # later lines count as this one
@@ -44,12 +45,19 @@ class PackedProfile(NamedTuple):
 
 
 class Profile:
-    __slots__ = ("line_kinds", "lines", "name_sizes", "names", "spans", "symbol_kinds")
-
     def __init__(self, packed: PackedProfile) -> None:
+        self._packed = packed
         self.lines = Places(*packed.lines)  # the lines that hold a term
-        self.names = Places(*packed.names)  # the symbols whose names hold it, as places in the file's card
         self.line_kinds = packed.line_kinds  # by line number
         self.name_sizes = packed.name_sizes  # by symbol: how many words its name has
         self.symbol_kinds = packed.symbol_kinds  # by symbol: its kind's place in KINDS
-        self.spans: Sequence[int] = memoryview(packed.spans).cast("H")  # each symbol's first and last line
+
+    @property
+    def names(self) -> Places:
+        """The symbols whose names hold a term, as places in the file's card."""
+        return Places(*self._packed.names)
+
+    @property
+    def spans(self) -> Sequence[int]:
+        """Each symbol's first and last line."""
+        return memoryview(self._packed.spans).cast("H")

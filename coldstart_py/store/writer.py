@@ -1,6 +1,7 @@
 """Changes to the index. The caller holds a transaction around them."""
 
 import itertools
+import os
 import sqlite3
 from array import array
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -107,10 +108,9 @@ class Writer:
         for place, *values in self._sql(query, (block * _BLOCK, _BLOCK)):
             paths[place], flags[place], languages[place] = values
         data = layout.pack((to_text(b"\0".join(paths)), bytes(flags), " ".join(languages)))
-        self._sql(
-            "INSERT INTO catalog VALUES (?1, ?2) ON CONFLICT (id) DO UPDATE SET data = ?2 WHERE data != ?2",
-            (block, data),
-        )
+        upsert = "INSERT INTO catalog VALUES (?1, ?2) ON CONFLICT (id) DO UPDATE SET data = ?2 WHERE data != ?2"
+        if self._sql(upsert, (block, data)).rowcount:
+            self.set_meta("catalog", os.urandom(16))
 
     # Work that files wait for
 
@@ -153,7 +153,7 @@ class Writer:
             if block not in blocks:
                 found = self._sql("SELECT data FROM sketches WHERE id = ?", (block,)).fetchone()
                 blocks[block] = bytearray(found[0] if found else width * _BLOCK)
-            blocks[block][place * width : (place + 1) * width] = rows.sketch
+            blocks[block][place::_BLOCK] = rows.sketch
             self._sql("INSERT OR REPLACE INTO vectors VALUES (?, ?)", (rows.id, rows.vectors))
             self._sql(f"DELETE FROM pending WHERE work = {layout.EMBED} AND id = ?", (rows.id,))
         self._many("INSERT OR REPLACE INTO sketches VALUES (?, ?)", blocks.items())

@@ -4,11 +4,11 @@ import gc
 import os
 import sys
 from collections.abc import Sequence
-from typing import NoReturn, TextIO
 
 from coldstart_py.errors import ColdstartError, UsageError
 from coldstart_py.surfaces import commands
 from coldstart_py.surfaces.options import CACHE_DIR, ROOT, Call, Command, parse, suggestion
+from coldstart_py.typed import NoReturn, TextIO
 
 _TAKE_A_VALUE = ("--root", "--cache-dir", "--tools")
 _SHORT_LIVED = ("find", "gs")

@@ -1,9 +1,9 @@
 """How a command and its options are declared. Parsing, help, completions and MCP schemas all follow from that."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple
 
 from coldstart_py.errors import UsageError
+from coldstart_py.typed import Any, NamedTuple
 
 Arguments = dict[str, Any]
 

@@ -4,8 +4,8 @@ import os
 import subprocess
 import sys
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
 
+from coldstart_py.typed import NamedTuple, Protocol
 from coldstart_py.workspace.places import program
 
 NO_WINDOW = 0x08000000 if sys.platform == "win32" else 0

@@ -3,9 +3,9 @@
 import os
 import re
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
 
 from coldstart_py.errors import UsageError
+from coldstart_py.typed import Any, NamedTuple
 from coldstart_py.workspace import text as files
 from coldstart_py.workspace.places import user_settings_file
 

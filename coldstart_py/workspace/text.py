@@ -5,8 +5,8 @@ import os
 import re
 import stat
 import time
-from typing import NamedTuple
 
+from coldstart_py.typed import NamedTuple
 from coldstart_py.workspace.places import digest
 
 BINARY = "binary"
@@ -84,7 +84,7 @@ def decode(data: bytes) -> tuple[str, bool] | None:
         return None
     else:
         try:
-            text, recoded = data.decode("utf-8-sig"), False
+            text, recoded = data.removeprefix(codecs.BOM_UTF8).decode(), False
         except UnicodeDecodeError:
             text, recoded = data.decode("utf-8-sig", "coldstart-cp1252"), True
     if "\r" in text:

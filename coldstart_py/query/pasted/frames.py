@@ -21,7 +21,7 @@ _LIBRARY = (
 
 def leads(reader: Reader, query: str, allowed: Collection[int]) -> list[Lead]:
     query = query.strip()
-    if not re.search(r"[./\\]", query):
+    if set(query).isdisjoint("./\\"):
         return []
     is_alone = "\n" not in query and len(query) < 400
     if is_alone and (found := _whole_query(reader, query, allowed)):

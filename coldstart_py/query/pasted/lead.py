@@ -1,6 +1,6 @@
 """What a pasted thing says of one file."""
 
-from typing import NamedTuple
+from coldstart_py.typed import NamedTuple
 
 
 class Lead(NamedTuple):

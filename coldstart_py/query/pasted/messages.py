@@ -9,6 +9,7 @@ from coldstart_py.query.pasted.lead import Lead
 from coldstart_py.query.ranking.terms import file_count, rarity
 from coldstart_py.query.reader import Reader
 from coldstart_py.query.scan import matcher
+from coldstart_py.store.index import Postings
 from coldstart_py.workspace.roles import LOCALE, SOURCE
 
 _OPENED = 16
@@ -30,7 +31,7 @@ class Messages:
         if len(spoken) < 2 or " " not in query.strip():
             return []
         phrases = [query.strip()] if "\n" not in query.strip() else []
-        phrases += re.findall(r'"([^"\n]{3,200} [^"\n]{1,200})"', query)[:3]
+        phrases += re.findall(r'"([^"\n]{3,200} [^"\n]{1,200})"', query)[:3] if '"' in query else []
         keys = {key: self._index.weights(words.term_id(key)) for key in templates.keys_of_message(spoken)}
         # Where no string starts with any three of these words, they are more likely a question than a message.
         most = 100 if any(holders for key, holders in keys.items() if key.count(" ") > 1) else 20
@@ -48,14 +49,10 @@ class Messages:
         postings = sorted(
             ((self._index.postings(term), term) for term in sorted(terms)[:24]), key=lambda p: file_count(p[0])
         )
-        ids: set[int] | None = None
-        for blocks, _ in postings[:6]:
-            having = set[int]().union(*(map(first_id.__add__, places) for first_id, places, _ in blocks))
-            if not (ids := having if ids is None else ids & having):
-                return
+        ids = _having_all([blocks for blocks, _ in postings[:6]])
         paths, role = self._catalog.paths, self._catalog.role
         find = matcher.literal(phrase)
-        for file_id in sorted((i for i in ids or () if i in self._allowed), key=lambda i: (role(i), paths[i]))[:most]:
+        for file_id in sorted((i for i in ids if i in self._allowed), key=lambda i: (role(i), paths[i]))[:most]:
             places = self._index.profile(file_id).lines
             shared = set(places.of(postings[0][1]))
             for _, term in postings[1:]:
@@ -114,6 +111,16 @@ class Messages:
             if users:
                 return users[:_MOST_USERS]
         return []
+
+
+def _having_all(terms: list[list[Postings]]) -> Iterator[int]:
+    """The ids of the files that have each of these terms. The rarest comes first."""
+    others = [{block.first_id: block.places for block in blocks} for blocks in terms[1:]]
+    for first_id, places, _ in terms[0] if terms else ():
+        having = set(places.tolist())
+        for blocks in others:
+            having = having.intersection(blocks[first_id].tolist()) if having and first_id in blocks else set()
+        yield from (first_id + place for place in having)
 
 
 def _matched_words(template: str, said: str) -> int:

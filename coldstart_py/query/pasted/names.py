@@ -19,7 +19,8 @@ _KIND_STRENGTHS = {"variable": 0.8, "property": 0.75, "key": 0.6, "heading": 0.5
 
 def segments(query: str) -> list[str]:
     """`a::b#c` as its parts; nothing if the query is not one name."""
-    match = re.fullmatch(_NAME, query.strip().strip("`")) if len(query) < 300 else None
+    is_prose = len(query) >= 300 or len(query.partition("(")[0].split()) > 2  # which spares compiling the pattern
+    match = None if is_prose else re.fullmatch(_NAME, query.strip().strip("`"))
     return re.split(_SEPARATOR, match[1]) if match and words.fold(match[1]) else []
 
 

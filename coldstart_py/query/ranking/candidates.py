@@ -34,7 +34,7 @@ class Rough:
     def _add(self, postings: Sequence[Postings], factor: float) -> None:
         scores = self._scores
         for first_id, places, weights in postings:
-            for place, weight in zip(places, weights, strict=True):
+            for place, weight in zip(places.tolist(), weights.tolist(), strict=True):
                 scores[first_id + place] += factor * weight
 
     def share(self, file_id: int) -> float:

@@ -2,10 +2,8 @@
 
 import math
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from heapq import nlargest
-from itertools import compress, repeat
+from itertools import islice, repeat
 from operator import mul
-from typing import NamedTuple
 
 from coldstart_py.query.pasted.lead import Lead
 from coldstart_py.query.ranking import candidates, text
@@ -17,6 +15,7 @@ from coldstart_py.query.ranking.weights import WEIGHTS
 from coldstart_py.store.format import RECODED
 from coldstart_py.store.index import Index
 from coldstart_py.store.profile import Profile
+from coldstart_py.typed import NamedTuple
 from coldstart_py.workspace import roles
 
 POOL = 50  # files by words that get a close look at a time
@@ -61,7 +60,8 @@ class Fusion:
         said = {term.word for term in question.terms}
         self._asked = {role for role, asking in _ASKING_WORDS.items() if said.intersection(asking.split())}
         self._level = {roles.SOURCE, roles.TEST} if tests else {roles.SOURCE}
-        is_lowered = bytes(flags & ~RECODED not in self._level | self._asked for flags in range(256))
+        raised = self._level | self._asked
+        is_lowered = bytes([flags & ~RECODED not in raised for flags in range(256)])
         self._lowered = self._catalog.flags.translate(is_lowered)
 
     def pools(
@@ -93,19 +93,13 @@ class Fusion:
             each.signals["edited_with_tests"] = math.sqrt(sum(pointing))
 
     def _closest(self, meaning: Meaning, ids: Collection[int], count: int) -> list[int]:
-        agreements, lowered = meaning.agreements, self._lowered
-        values = list(map(agreements.__getitem__, ids))
-        floor = min(nlargest(8 * count, values), default=0)
-        close = compress(ids, map(floor.__le__, values))
-        paths = self._catalog.paths
+        close, lowered, paths = meaning.closest(ids, 8 * count), self._lowered, self._catalog.paths
         return sorted(close, key=lambda i: (0.1 * lowered[i] - meaning.of_file(i), paths[i]))[:count]
 
     def _by_history(self) -> list[int]:
-        closest, found = self._past.closest, []
-        for path in sorted(closest, key=lambda path: (-closest[path], path))[: 5 * _BY_HISTORY]:
-            if (file := self._index.file(path)) and not file.skipped and not self._lowered[file.id]:
-                found.append(file.id)
-        return found[:_BY_HISTORY]
+        closest = self._past.closest
+        files = map(self._index.file, sorted(closest, key=lambda path: (-closest[path], path))[: 5 * _BY_HISTORY])
+        return list(islice((f.id for f in files if f and not f.skipped and not self._lowered[f.id]), _BY_HISTORY))
 
     def _look_closely(self, ids: list[int]) -> list[Scored]:
         passages = self._meaning.of_passages(ids) if self._meaning else {}
@@ -122,7 +116,7 @@ class Fusion:
             if self._meaning and (cosines := passages.get(file_id)):
                 signals["meaning"] = self._meaning.of_file(file_id)
                 signals["closest_meaning"], closest_line = cosines[0]
-                signals["symbols_meaning"] = sum(cosine for cosine, _ in cosines[:3]) / 3
+                signals["symbols_meaning"] = sum(cosine for cosine, _ in cosines) / 3
             if (role := self._catalog.role(file_id)) in self._asked:
                 signals["asked_for"] = 1.0
             elif role not in self._level:

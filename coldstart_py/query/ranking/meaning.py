@@ -1,7 +1,7 @@
 """The embedding channel: how close files and their symbols are to a query in meaning."""
 
-from collections.abc import Sequence
-from string import ascii_lowercase
+from collections.abc import Collection, Sequence
+from itertools import islice
 
 from coldstart_py import words
 from coldstart_py.embeddings import backends
@@ -11,7 +11,9 @@ from coldstart_py.query.ranking.terms import Question, Variant, file_count
 from coldstart_py.query.reader import Reader
 from coldstart_py.store.format import EMBED
 
+_LETTERS = "abcdefghijklmnopqrstuvwxyz"
 _RELATED = 4
+_CLOSEST_PASSAGES = 3
 _WIDENED_TERMS = 10
 
 
@@ -35,7 +37,7 @@ class Meaning:
     def __init__(self, reader: Reader, backend: backends.Backend, text: str) -> None:
         self._index, self._backend = reader.index, backend
         self._probe = Probe(backend.vector(text))
-        self.agreements = self._probe.agreements(self._index.sketches(self._probe.width))  # by file id
+        self.agreements = self._probe.of_columns(self._index.sketches(self._probe.width))  # by file id
 
     @classmethod
     def of(cls, reader: Reader, text: str) -> "Meaning | None":
@@ -56,14 +58,25 @@ class Meaning:
     def of_file(self, file_id: int) -> float:
         return self._probe.cosine(self.agreements[file_id])
 
+    def closest(self, ids: Collection[int], count: int) -> list[int]:
+        """That many of these files, and any that tie with the last."""
+        found: list[int] = []
+        for alike in self._probe.descending(self.agreements):
+            found += filter(ids.__contains__, alike)
+            if len(found) >= count:
+                break
+        floor = min(sorted(map(self.agreements.__getitem__, found))[-count:], default=0)
+        return [file_id for file_id in found if self.agreements[file_id] >= floor]
+
     def of_passages(self, ids: Sequence[int]) -> dict[int, list[tuple[float, int]]]:
-        """For each file that has vectors, its passages' cosines and lines, the closest first."""
+        """For each file that has vectors, the cosines and lines of its closest passages, in order."""
         vectors = {file_id: self._index.vectors(file_id) for file_id in ids}
-        cosines = map(self._probe.cosine, self._probe.agreements(b"".join(bits for bits, _ in vectors.values())))
+        agreements = iter(self._probe.agreements(b"".join([bits for bits, _ in vectors.values()])))
         found = {}
         for file_id, (_, lines) in vectors.items():
-            if scored := [(cosine, line) for line, cosine in zip(lines, cosines, strict=False)]:
-                found[file_id] = sorted(scored[1:] or scored, reverse=True)
+            if scored := list(zip(islice(agreements, len(lines)), lines, strict=True)):
+                closest = sorted(scored[1:] or scored, reverse=True)[:_CLOSEST_PASSAGES]
+                found[file_id] = [(self._probe.cosine(agreement), line) for agreement, line in closest]
         return found
 
     def is_english(self, word: str) -> bool:
@@ -75,7 +88,7 @@ class Meaning:
             return None
         cuts = [(word[:at], word[at:]) for at in range(1, len(word) + 1)]
         near = {head + tail[1:] for head, tail in cuts} | {head + tail[1::-1] + tail[2:] for head, tail in cuts}
-        near |= {head + letter + tail for head, tail in cuts for letter in ascii_lowercase}
+        near |= {head + letter + tail for head, tail in cuts for letter in _LETTERS}
         known = (each for each in sorted(near - {word}) if self.is_english(each))
         counts = {each: file_count(self._index.postings(words.term_id(splitter.stem(each)))) for each in known}
         return max(filter(counts.get, counts), key=counts.__getitem__, default=None)

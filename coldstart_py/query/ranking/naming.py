@@ -100,8 +100,9 @@ def _likeness(term: Term, stem: str, stem_id: int) -> float:
 def symbol_fits(question: Question, profile: Profile) -> dict[int, tuple[float, int]]:
     """For each symbol, by place, with a term in its name: the terms' share, and how many they are."""
     fits: dict[int, tuple[float, int]] = {}
+    names = profile.names
     for term in question.terms:
-        for place in profile.names.of(term.id)[:_MOST_SYMBOLS]:
+        for place in names.of(term.id)[:_MOST_SYMBOLS]:
             share, count = fits.get(place, (0.0, 0))
             fits[place] = share + term.share, count + 1
     return fits

@@ -1,15 +1,14 @@
 """A query as terms, each with the files that hold it and a weight for how much it tells."""
 
 import math
-import re
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
 
 from coldstart_py import words
 from coldstart_py.query.reader import Reader
 from coldstart_py.store.format import WORDS
 from coldstart_py.store.index import Index, Postings
+from coldstart_py.typed import NamedTuple
 
 _MOST_WORDS = 300
 _MOST_TERMS = 28
@@ -122,7 +121,7 @@ def weigh(index: Index, terms: list[Term]) -> None:
     files, changes = index.meta("files", 0), index.meta("changes", 0)
     for term in terms:
         in_subjects = len(index.changes_about(term.id)) / (changes + 200)
-        peak = max((max(block.weights) for block in term.postings), default=100)
+        peak = max((max(block.weights.tolist()) for block in term.postings), default=100)
         term.weight = ((0.4 + rarity(max(term.files, 1), files)) / (1 + 16 * in_subjects)) ** 0.6 * (peak / 300) ** 0.7
         if not term.files or term.word.isdecimal():
             term.weight /= 2
@@ -154,8 +153,10 @@ def add_longer_words(index: Index, terms: Sequence[Term]) -> None:
         found = {term.word[:size] for size in range(4, min(len(term.stem) - 1, 9))} - words.STOP_WORDS
         if len(term.stem) >= 4:
             vocabulary = index.vocabulary(WORDS, len(term.stem) + 1, len(term.stem) + 7)
-            for match in re.finditer(re.escape(term.stem) + ".*", vocabulary):
-                found.add(vocabulary[vocabulary.rfind("\n", 0, match.start()) + 1 : match.end()])
+            end = 0
+            while (at := vocabulary.find(term.stem, end)) >= 0:
+                end = vocabulary.index("\n", at)
+                found.add(vocabulary[vocabulary.rfind("\n", 0, at) + 1 : end])
         for word in sorted(found - {term.stem}, key=lambda word: (abs(len(word) - len(term.stem)), word)):
             if postings := index.postings(words.term_id(word)):
                 closeness = min(len(word), len(term.stem)) / max(len(word), len(term.stem))
