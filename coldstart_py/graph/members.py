@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from coldstart_py.graph.reads import Reader, definitions, nested_type_read
+from coldstart_py.graph.reads import Reader, definitions
 from coldstart_py.languages import outline as o
 from coldstart_py.languages.outline import ANY, CALLABLE, CALLABLE_KINDS, TYPE, TYPE_KINDS, VALUE
 from coldstart_py.languages.rules import Rules
@@ -111,7 +111,7 @@ class Members(Reader, ABC):
     def own_members(self, owner: Definition, name: str, nested_type: bool = False) -> Sequence[Definition]:
         """What the type itself declares, in any of its parts."""
         file, chain = owner.file, owner.inner
-        self.reads.append(nested_type_read(name) if nested_type else o.digest(name, file.seed))
+        self.note_members(name, (file.seed,), nested_type)
         own = definitions(file, chain, name) if name in file.table.get(chain, ()) else ()
         if not file.rules.open_types:
             if file.rules.dynamic and not own and name in file.table.get(chain := f"{owner.chain}\n^{owner.name}", ()):

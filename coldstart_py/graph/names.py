@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from coldstart_py.graph.members import Members, wanted
-from coldstart_py.graph.reads import nested_type_read
 from coldstart_py.languages import outline as o
 from coldstart_py.languages.outline import ANY, TYPE, TYPE_KINDS, WANT
 from coldstart_py.languages.rules import rules_for
@@ -59,10 +58,7 @@ class Names(Members):
         for members in around[0]:
             if name in members:
                 return False
-        if want & WANT == TYPE:
-            self.reads.append(nested_type_read(name))
-        else:
-            self.reads.extend([o.digest(name, seed) for seed in around[1]])
+        self.note_members(name, around[1], want & WANT == TYPE)
         return True
 
     def _name(self, file: File, chain: str, name: str, want: int) -> Value:

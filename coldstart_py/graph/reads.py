@@ -1,8 +1,7 @@
 """Asks the library on a linker's behalf, notes each question, and tells which questions a change answers anew."""
 
 from array import array
-from collections.abc import Callable, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 from zlib import crc32
 
@@ -21,7 +20,6 @@ MAX_REMEMBERED = 120_000
 MAX_FILES = 3_500
 MAX_LOOSE_READS = 64
 _PUBLISHED = "\1"
-_NESTED_TYPE = "\2"
 
 
 class TooDeepError(Exception):
@@ -35,12 +33,6 @@ def _outline(path: str, packed: bytes) -> Outline:
 def unpack_file(path: str, packed: bytes) -> File:
     outline = _outline(path, packed)
     return File(path, outline, rules_for(outline.language), family_of(outline.language))
-
-
-@lru_cache(maxsize=16384)
-def nested_type_read(name: str) -> int:
-    """Most names are looked for in every ancestor of a class, and are in none: one read stands for all."""
-    return digest(_NESTED_TYPE + name)
 
 
 # What is remembered of a question: the answer, its reads, how deep it went (`_OPEN` while it is being worked out),
@@ -150,6 +142,19 @@ class Reader:
         self.reads.append(crc32(key.encode("utf-8", "surrogatepass")))
         return self._library.offering(key)
 
+    def note_members(self, name: str, seeds: Iterable[int], nested_type: bool) -> None:
+        """Notes that the files of these seeds were asked for a member.
+
+        Most types are looked for in every ancestor of a class, and no class at all has one of that name. Then one read
+        stands for all.
+        """
+        if nested_type and not self._library.offering(key := o.nested_key(name)):
+            self.reads.append(digest(key))
+        else:
+            encoded = name.encode("utf-8", "surrogatepass")
+            for seed in seeds:
+                self.reads.append(crc32(encoded, seed))
+
     def published(self, path: str, key: str) -> Any:
         self.reads.append(digest(_PUBLISHED + key, o.file_seed(path)))
         file = self.load(path)
@@ -206,8 +211,6 @@ def _answers(path: str, version: tuple[bytes, Sequence[str]] | None) -> dict[int
         answers.setdefault(digest(name, seed), []).append(part)
         if (key := o.entry_key(family, namespace, chain, name)) in offers:
             answers[digest(key)].append(part)
-        if not o.is_namespace(chain) and any(entry[0] in o.TYPE_KINDS for entry in entries):
-            answers.setdefault(nested_type_read(name), []).append(part)
     return answers
 
 

@@ -53,11 +53,10 @@ def _widen(pipe: IO[bytes] | None) -> None:
 class Worker:
     """A `Workshop` in another process, started on first use and again after a crash."""
 
-    def __init__(self, site: Site) -> None:
-        self._site = site
+    def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
 
-    def run(self, job: str, items: Sequence[Any]) -> list[Any]:
+    def start(self) -> subprocess.Popen[bytes]:
         if self._process is None:
             self._process = subprocess.Popen(
                 own_python("coldstart_py.keeper.worker"),
@@ -69,10 +68,14 @@ class Worker:
             )
             _running.add(self._process)
             _widen(self._process.stdout)
-        jobs, results = self._process.stdin, self._process.stdout
+        return self._process
+
+    def run(self, site: Site, job: str, items: Sequence[Any]) -> list[Any]:
+        process = self.start()
+        jobs, results = process.stdin, process.stdout
         assert jobs and results
         try:
-            pickle.dump((self._site, job, items), jobs)
+            pickle.dump((site, job, items), jobs)
             jobs.flush()
             result: list[Any] | Exception = pickle.load(results)
         except (OSError, EOFError, ValueError, pickle.UnpicklingError):
@@ -92,11 +95,16 @@ class Worker:
 
 
 class Crew:
-    def __init__(self, site: Site) -> None:
-        self._workers = [Worker(site) for _ in range(cores())]
+    def __init__(self) -> None:
+        self._workers = [Worker() for _ in range(cores())]
+
+    def start(self, count: int) -> None:
+        """Ahead of their first job, so that they load meanwhile."""
+        for worker in self._workers[:count]:
+            worker.start()
 
     def map(
-        self, job: str, items: Sequence[Any], batch: int, most: int, instead: Callable[[Any], Any] | None = None
+        self, site: Site, job: str, items: Sequence[Any], batch: int, most: int, instead: Callable[[Any], Any] | None
     ) -> Iterator[Any]:
         """The job's results, in order. `instead` gives the result for an item that crashes a worker."""
         idle: SimpleQueue[Worker] = SimpleQueue()
@@ -105,12 +113,12 @@ class Crew:
 
         def attempt(worker: Worker, some: Sequence[Any]) -> list[Any]:
             try:
-                return worker.run(job, some)
+                return worker.run(site, job, some)
             except Crashed:
                 if len(some) > 1:
                     return [result for item in some for result in attempt(worker, [item])]
             try:  # once more, since something else may have killed the worker
-                return worker.run(job, some)
+                return worker.run(site, job, some)
             except Crashed:
                 if instead is None:
                     raise

@@ -63,11 +63,11 @@ class Embedder:
         return ("embed", [ids[start : start + _BATCH] for start in range(0, len(ids), _BATCH)]) if ids else None
 
     def _work(self, site: Site, job: str, batches: list[list[object]]) -> None:
-        model, worker = backends.identity(site.user), Worker(site)
+        model, worker = backends.identity(site.user), Worker()
         try:
             for batch in batches:
                 if self._wanted == model:
-                    self._results.put((model, worker.run(job, batch)))
+                    self._results.put((model, worker.run(site, job, batch)))
                     self._wake()
         except Exception as error:
             self._results.put((model, error))

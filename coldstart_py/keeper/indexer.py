@@ -6,15 +6,16 @@ import time
 import zlib
 from collections.abc import Collection, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
 from importlib.metadata import version
 
 from coldstart_py.embeddings import backends, table
 from coldstart_py.errors import UsageError
 from coldstart_py.keeper.chronicle import Chronicle, History
+from coldstart_py.keeper.crew import Crew
 from coldstart_py.keeper.desk import Desk, read_json, write_private
 from coldstart_py.keeper.journal import Journal, log
-from coldstart_py.keeper.patch import Difference, Patch
+from coldstart_py.keeper.patch import Difference, Patch, workers_for
 from coldstart_py.keeper.watch import Watcher
 from coldstart_py.keeper.workshop import Lexicon, Site
 from coldstart_py.languages.extract import extract
@@ -115,9 +116,10 @@ class Indexer:
     def _update(self, dirty: Collection[str], retry_parses: bool) -> str | None:
         """Returns the invariant that the patch broke, if it did."""
         started, index = time.monotonic(), self.index
-        with ThreadPoolExecutor(1) as thread:
-            history = self._history(thread, index)
+        with ThreadPoolExecutor(1) as thread, closing(Crew()) as crew:
+            crew.start(workers_for(len(dirty)))
             difference, everything = self._difference(set(dirty), index)
+            history = self._history(thread, index)  # only now, since the workers wait for the difference
             gone = set(difference.gone)
             retried = [file.path for file in index.unfinished_files() if file not in gone] if retry_parses else []
             difference.suspects.update(dict.fromkeys(retried))
@@ -134,6 +136,7 @@ class Indexer:
                     self._journal.progress,
                     self._isolate or bool(retried),
                     self._warm_lexicon(len(difference.suspects)),
+                    crew,
                 )
                 patch.apply(difference, history, embed, meta)
         self._isolate = False

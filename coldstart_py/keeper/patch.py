@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from coldstart_py.embeddings import backends
 from coldstart_py.graph.linker import changed_reads
 from coldstart_py.keeper.chronicle import History
-from coldstart_py.keeper.crew import Crew
+from coldstart_py.keeper.crew import Crew, cores
 from coldstart_py.keeper.workshop import Lexicon, Reading, Site, Workshop
 from coldstart_py.store import format as layout
 from coldstart_py.store.database import Database, MemoryDatabase
@@ -20,6 +20,7 @@ from coldstart_py.workspace import text
 Progress = Callable[[str, int, int], None]  # what is being done, how much is done, and of how much
 
 _AT_ONCE = 1 << layout.BLOCK_BITS  # files held in memory before they are written
+_BATCHES_EACH = 10  # at least, so that no worker waits long for the last one
 
 
 class _Job(NamedTuple):
@@ -36,6 +37,12 @@ _JOBS = {
     "link": _Job("linking", 200, 64, 4),  # each linker comes to hold much of the graph, so more would cost memory
     "embed": _Job("embedding", 400, 64, 4),
 }
+
+
+def workers_for(files: int) -> int:
+    """How many it takes to read them."""
+    job = _JOBS["read"]
+    return min(files // job.batch, job.most_workers) if files >= job.worth_workers else 0
 
 
 class Difference(NamedTuple):
@@ -55,41 +62,41 @@ class Patch:
         progress: Progress,
         isolate: bool,
         lexicon: Lexicon | None = None,
+        crew: Crew | None = None,
     ) -> None:
         """With `isolate`, even a few files are parsed in a worker, where a crashing grammar can't end the keeper."""
         self._database, self._site, self._progress, self._isolate = database, site, progress, isolate
         self._writer = Writer(database.connection)
         self._workshop = Workshop(site, self._writer.index, lexicon)
-        self._crew = Crew(site)
+        self._crew = crew or Crew()
+        self._history: Future[History] | None = None  # until it is written
         self.touched: list[int] = []
         self.removed = self.linked = 0
 
     def apply(self, difference: Difference, history: Future[History] | None, embed: bool, meta: dict[str, Any]) -> None:
-        writer = self._writer
+        writer, self._history = self._writer, history
         try:
             with self._database.transaction():
                 if embed:
                     writer.use_model(backends.identity(self._site.user))
                 self._read(difference, "read_and_embed" if embed else "read")
                 for part in self._parts("link", writer.waiting(layout.LINK)):
-                    if history and history.done():  # while the workers are still busy
-                        self._put_history(history.result())
-                        history = None
                     writer.put_links(part)
                     self.linked += len(part)
                 for part in self._parts("embed", writer.waiting(layout.EMBED) if embed else []):
                     writer.put_vectors(part)
-                if history:
-                    self._put_history(history.result())
+                self._put_history()
                 for key, value in (meta | {"built": True, "settled": True}).items():
                     writer.set_meta(key, value)
         finally:
             self._crew.close()
 
-    def _put_history(self, past: History) -> None:
-        self._writer.put_history(past.log, past.changes, past.terms)
-        self._writer.set_meta("history", past.version)
-        self._writer.set_meta("history_gap", past.gap)
+    def _put_history(self) -> None:
+        if self._history:
+            past, self._history = self._history.result(), None
+            self._writer.put_history(past.log, past.changes, past.terms)
+            self._writer.set_meta("history", past.version)
+            self._writer.set_meta("history_gap", past.gap)
 
     def _read(self, difference: Difference, job: str) -> None:
         known, spellings = difference.suspects, dict[int, str]()
@@ -142,7 +149,9 @@ class Patch:
             return
         if job.needs_index:
             self._commit_part()  # workers see only what is committed
-        results = self._counted(job, len(items), self._crew.map(name, items, job.batch, job.most_workers, instead))
+        batch = min(job.batch, len(items) // (_BATCHES_EACH * cores()) + 1)
+        mapped = self._crew.map(self._site, name, items, batch, job.most_workers, instead)
+        results = self._counted(job, len(items), mapped)
         while part := list(islice(results, _AT_ONCE)):
             yield part
             if len(part) == _AT_ONCE:
@@ -151,6 +160,8 @@ class Patch:
     def _counted(self, job: _Job, total: int, results: Iterator[Any]) -> Iterator[Any]:
         for done, result in enumerate(results):
             self._progress(job.doing, done, total)
+            if self._history and self._history.done():  # while the workers are busy
+                self._put_history()
             yield result
 
     def _commit_part(self) -> None:

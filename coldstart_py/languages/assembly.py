@@ -260,6 +260,8 @@ class Assembly:
             names[name] = [entry]
         elif len(names[name]) < MAX_NAMESAKES and entry not in names[name]:
             names[name].append(entry)
+        if entry[0] in o.TYPE_KINDS and self.rules.scoped and not local and not o.is_namespace(chain):
+            self.draft.offers.append(o.nested_key(name))
         if offered and not local:
             self.draft.offers.append(o.entry_key(self.family, self.draft.namespace, chain, name))
 

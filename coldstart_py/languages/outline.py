@@ -155,6 +155,11 @@ def member_key(family: str, owner: str, name: str) -> str:
     return f"{family}+{owner}:{name}"
 
 
+def nested_key(name: str) -> str:
+    """Offered by the files in which a type has a type of this name as a member."""
+    return f"nested:{name}"
+
+
 def entry_key(family: str, namespace: str, chain: str, name: str) -> str:
     if is_namespace(chain):
         return global_key(family, qualify(namespace, chain), name)

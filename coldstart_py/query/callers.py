@@ -39,7 +39,8 @@ class Neighbourhood:
     def __init__(self, index: Index, file: File) -> None:
         self._index, self.file = index, file
         self.card = cache(index.card)
-        self._label = cache(index.labels)
+        self._labels = cache(index.labels)
+        self._loose_calls = cache(index.loose_calls)
         self._outgoing = cache(index.outgoing)
         self._references_into = cache(self._gather)
         self.own = self._outgoing(file.id)
@@ -108,7 +109,7 @@ class Neighbourhood:
         for file in sorted(
             files, key=lambda f: (f.id == self.file.id, f.id not in self._users, f.role != SOURCE, f.path)
         ):
-            numbers, order = self._outgoing(file.id).loose.get(symbol.name, []), self._order(file.id, file.role)
+            numbers, order = self._loose_calls(file.id).get(symbol.name, []), self._order(file.id, file.role)
             for at in range(0, len(numbers), 2):
                 yield Site(order, file.path, numbers[at], file.id, numbers[at + 1])
 
@@ -123,10 +124,11 @@ class Neighbourhood:
         return symbols[site.inside] if 0 <= site.inside < len(symbols) else None
 
     def caller(self, site: Site, resolved: bool, named: bool) -> "Caller":
+        labels = self._labels(site.file_id) if named and site.inside >= 0 else ()
         return {
             "path": site.path,
             "line": site.line,
-            "symbol": self._label(site.file_id)(site.inside) if named and site.inside >= 0 else None,
+            "symbol": labels[site.inside] if 0 <= site.inside < len(labels) else None,
             "confidence": "resolved" if resolved else "possible",
         }
 

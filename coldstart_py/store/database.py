@@ -14,6 +14,7 @@ from coldstart_py.store import format as layout
 from coldstart_py.store.index import Index, connect_read_only
 
 _LOG_LIMIT = 8 << 20
+_LOG_LIMIT_IN_A_PATCH = 32 << 20  # which a reader may be waiting for
 
 
 def _state(path: str) -> str:
@@ -110,12 +111,12 @@ class Database:
     def commit_part(self) -> None:
         """Inside a transaction: keep what has been written, and go on."""
         self.connection.execute("COMMIT")
-        self.trim()
+        self.trim(_LOG_LIMIT_IN_A_PATCH)
         self.connection.execute("BEGIN IMMEDIATE")
 
-    def trim(self) -> None:
+    def trim(self, limit: int = _LOG_LIMIT) -> None:
         with suppress(OSError):
-            if os.path.getsize(self.file + "-wal") > _LOG_LIMIT:
+            if os.path.getsize(self.file + "-wal") > limit:
                 self.checkpoint()
 
     def checkpoint(self) -> None:

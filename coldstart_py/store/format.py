@@ -97,7 +97,6 @@ class Outgoing(NamedTuple):
     external: list[str]
     external_bases: list[tuple[str, str]]
     own: References
-    loose: dict[str, list[int]]  # for each name, two numbers a call: its line and the symbol around it
 
 
 class Change(NamedTuple):

@@ -4,7 +4,7 @@ import os
 import sqlite3
 import sys
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from itertools import chain, compress
@@ -157,13 +157,13 @@ class Index:
         return catalog
 
     def card(self, file_id: int) -> Card:
-        lines, symbols, problems = layout.expand(self._record("cards", file_id))
-        return Card(lines, list(map(Symbol._make, symbols)), problems)
+        lines, problems, names, owners, rest = layout.expand(self._record("cards", file_id))
+        return Card(lines, list(map(Symbol._make, zip(names, owners, *layout.unpack(rest), strict=True))), problems)
 
-    def labels(self, file_id: int) -> Callable[[int], str | None]:
-        """The label of the symbol at a place in the card. Naming thousands of callers can't afford whole cards."""
-        symbols = layout.expand(self._record("cards", file_id))[1]
-        return lambda place: Symbol._make(symbols[place]).label if place < len(symbols) else None
+    def labels(self, file_id: int) -> list[str]:
+        """Of the card's symbols. Naming thousands of callers can't afford whole cards."""
+        _, _, names, owners, _ = layout.expand(self._record("cards", file_id))
+        return [f"{owner}.{name}" if owner else name for name, owner in zip(names, owners, strict=True)]
 
     def profile(self, file_id: int) -> Profile:
         data = self._record("profiles", file_id)  # compressed, but for source files: every query reads dozens of those
@@ -190,7 +190,12 @@ class Index:
 
     def outgoing(self, file_id: int) -> Outgoing:
         data = self._blob("outgoing", file_id)  # absent only while the file waits to be linked
-        return Outgoing._make(layout.expand(data)) if data else Outgoing([], [], {}, {})
+        return Outgoing._make(layout.unpack(layout.expand(data)[1])) if data else Outgoing([], [], {})
+
+    def loose_calls(self, file_id: int) -> dict[str, list[int]]:
+        """For each name called on unknown receivers, two numbers a call: its line and the symbol around it."""
+        data = self._blob("outgoing", file_id)
+        return layout.expand(data)[0] if data else {}
 
     def interface(self, file_id: int) -> tuple[bytes, list[str]]:
         """The file's outline and offers."""

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from coldstart_py.store.format import BLOCK_BITS, BUCKET_BITS, READS, TERMS, posting_row
 
 _PLACES = (1 << BLOCK_BITS) - 1
+_FEW_BUCKETS = 1 << BUCKET_BITS - 1
 _NEXT_TERM = 15  # the bit of a place that says so
 _BUCKET_STARTS = np.arange(1 << BUCKET_BITS, dtype=np.uint64) << np.uint64(64 - BUCKET_BITS)
 
@@ -34,12 +35,16 @@ def _replace(connection: sqlite3.Connection, kind: int, block: int, places: dict
     counts = [len(each) // width for each in places.values()]
     added = added | np.array([place << 16 for place in places], np.uint64).repeat(counts)
     added.sort()
-    entries = np.concatenate([old[~replaced[old >> 16 & _PLACES]], added])
+    is_replaced = replaced[(old >> 16).astype(np.uint16) & _PLACES]
+    changed = _buckets_that_differ(old[is_replaced], added)
+    if len(changed) < _FEW_BUCKETS:  # as after most saves
+        kept = _within(old, changed)
+        entries = np.concatenate([kept[~replaced[kept >> 16 & _PLACES]], _within(added, changed)])
+    else:
+        entries = np.concatenate([old[~is_replaced], added])
     entries.sort(kind="stable")  # a merge of two sorted runs
-
-    buckets = enumerate(_packed(kind, entries), first)
-    changed = [(row, bucket) for row, bucket in buckets if bucket != rows.get(row, b"")]
-    connection.executemany("INSERT OR REPLACE INTO postings VALUES (?, ?)", changed)
+    packed = _packed(kind, entries)
+    connection.executemany("INSERT OR REPLACE INTO postings VALUES (?, ?)", [(first + b, packed[b]) for b in changed])
 
     if kind != TERMS:
         return []
@@ -48,6 +53,16 @@ def _replace(connection: sqlite3.Connection, kind: int, block: int, places: dict
     known = old.searchsorted(terms << 32) < old.searchsorted(terms << 32 | 0xFFFFFFFF)
     new: list[int] = terms[~known].tolist()
     return new
+
+
+def _buckets_that_differ(old: NDArray[np.uint64], new: NDArray[np.uint64]) -> list[int]:
+    before, after = (_cut(each, each.searchsorted(_BUCKET_STARTS)) for each in (old, new))
+    return [bucket for bucket, entries in enumerate(after) if entries != before[bucket]]
+
+
+def _within(entries: NDArray[np.uint64], buckets: list[int]) -> NDArray[np.uint64]:
+    bounds = [*entries.searchsorted(_BUCKET_STARTS).tolist(), len(entries)]
+    return np.concatenate([entries[:0], *[entries[bounds[bucket] : bounds[bucket + 1]] for bucket in buckets]])
 
 
 def holders(connection: sqlite3.Connection, kind: int, terms: Collection[int], blocks: int) -> set[int]:

@@ -63,7 +63,7 @@ def squeeze(record: object) -> bytes:
 
 
 def file_rows(path: str, content: Content, facts: Facts, role: int, profile: PackedProfile, terms: bytes) -> FileRows:
-    offers = tuple(sorted(set(facts.offers)))
+    offers, columns = tuple(sorted(set(facts.offers))), list(zip(*facts.symbols, strict=True)) or [(), ()]
     return FileRows(
         path,
         content.digest,
@@ -72,7 +72,7 @@ def file_rows(path: str, content: Content, facts: Facts, role: int, profile: Pac
         flags=role | (layout.RECODED if content.recoded else 0),
         unfinished=facts.unfinished,
         offers=tuple(map(layout.to_bytes, offers)),
-        card=squeeze((line_count(content.text), facts.symbols, facts.problems)),
+        card=squeeze((line_count(content.text), facts.problems, *columns[:2], layout.pack(columns[2:]))),
         profile=(layout.pack if role == SOURCE else squeeze)(profile),
         outline=squeeze((facts.outline, offers)),
         sites=squeeze(facts.sites),
@@ -98,7 +98,7 @@ def link_rows(file: layout.File, family: str, links: Links, id_of: Callable[[str
         if (target := id_of(path)) is not None
     ]
     counts = {layout.loose_term(family, name): min(len(calls) // 2, 0xFFFF) for name, calls in loose.items()}
-    outgoing = squeeze((links.external, links.external_bases, own, loose))
+    outgoing = squeeze((loose, layout.pack((links.external, links.external_bases, own))))
     return LinkRows(file.id, outgoing, edges, _postings(counts), links.reads.tobytes())
 
 

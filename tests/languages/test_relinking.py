@@ -121,11 +121,11 @@ def test_patches_equal_a_fresh_build(write, seed):
         links.pop(path, None)
         if old is None or dice.random() < 0.85:
             facts[path] = extract_or_raise(path, text)
-        for each in stale(links, path, old, facts.get(path)) | ({path} & facts.keys()):
+        for each in (relinked := stale(links, path, old, facts.get(path)) | ({path} & facts.keys())):
             links[each] = Linker(MemoryLibrary(facts)).link_or_raise(each, facts[each].sites)
         fresh = link_all(facts, dice.sample(sorted(facts), len(facts)))
         assert {each: linked[:5] for each, linked in links.items()} == {each: new[:5] for each, new in fresh.items()}
-        assert all(set(links[each].reads) == set(fresh[each].reads) for each in fresh)
+        assert all(links[each].reads == fresh[each].reads for each in relinked)
         crossing += sum(reference[0] != each for each in fresh for reference in fresh[each].references)
     assert crossing
 

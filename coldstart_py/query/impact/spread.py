@@ -48,6 +48,7 @@ class Spread:
     def __init__(self, reader: Reader, whole: bool) -> None:
         self._reader, self._index, self._whole = reader, reader.index, whole
         self.card, self._outgoing = cache(reader.index.card), cache(reader.index.outgoing)
+        self._loose_calls = cache(reader.index.loose_calls)
         self._followed: dict[int, set[str]] = {}
         self._changed: set[tuple[str, str]] = set()
         self.beside: dict[str, list[str]] = {}  # for a changed file: its other symbols that lead to the changed ones
@@ -170,7 +171,7 @@ class Spread:
         declarers = self._index.weights(words.term_id(words.name_term(method.name)))
         is_rare = method.exported and len(declarers) <= _RARE_NAME and len(words.parts(method.name)) > 1
         for caller in (callers.keys() if is_rare else callers.keys() & users) - {file.id}:
-            numbers = self._outgoing(caller).loose.get(method.name, [])
+            numbers = self._loose_calls(caller).get(method.name, [])
             for line, inside in zip(numbers[::2], numbers[1::2], strict=True):
                 share = _FIRMNESS[POSSIBLE] / math.sqrt(len(callers))
                 yield Link(caller, POSSIBLE, line, inside, method.key, file.path, strength * share)
