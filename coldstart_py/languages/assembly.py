@@ -7,6 +7,7 @@ from typing import Any
 from tree_sitter import Language, Node
 
 from coldstart_py.languages import outline as o
+from coldstart_py.languages import parts as p
 from coldstart_py.languages.declarations import Declarer
 from coldstart_py.languages.draft import Declaration, Draft, Import, Note, dotted
 from coldstart_py.languages.expressions import NOTHING, NULL
@@ -40,11 +41,11 @@ class Assembly:
 
     def run(self) -> None:
         listed, draft = self.matches.listed, self.draft
-        packages = [dotted(self.matches.part(each, "name")) for each in listed["package"]]
+        packages = [dotted(self.matches.part(each, p.NAME)) for each in listed["package"]]
         draft.namespace = self.rules.namespace(draft.path, packages[0] if packages else "")
         self.declarer.run()
         for node, pattern, captures in sorted(listed["return"], key=lambda each: each[0].end_byte):
-            value = first(captures, "value") or node
+            value = first(captures, p.VALUE) or node
             if pattern.flags & o.ELEMENT and (count := value.named_child_count):
                 value = value.named_child(count - 1)
             scope = self.at(node.start_byte)
@@ -84,17 +85,19 @@ class Assembly:
     def _note(self, match: Match) -> Note:
         node, pattern, captures = match
         scope = self.at(node.start_byte)
-        texts = {name: self.matches.text(nodes[0]) for name, nodes in captures.items() if name != pattern.capture}
+        texts = {
+            p.SPELLED.get(key, key): self.matches.text(nodes[0]) for key, nodes in captures.items() if key != p.ROLE
+        }
         return Note(pattern.kind, texts, node, node.start_point[0] + 1, scope.chain, _key(scope.inside))
 
     def _import(self, match: Match) -> None:
         node, pattern, _ = match
         part = self.matches.part
-        module, name, alias, via = part(match, "module"), part(match, "name"), part(match, "alias"), part(match, "via")
+        module, name, alias, via = part(match, p.MODULE), part(match, p.NAME), part(match, p.ALIAS), part(match, p.VIA)
         scope = self.at(node.start_byte)
         text = self.matches.between(node.start_byte, min(node.end_byte, node.start_byte + 8000))
         written = Import(module.strip("\"'`"), name.strip("\"'"), alias or name, pattern.flags, via or "import", text)
-        row = (first(match[2], "name") or node).start_point[0]
+        row = (first(match[2], p.NAME) or node).start_point[0]
         for each in self.rules.imports(written):
             self.expressions.imported.setdefault(node.id, each)
             if not each.flags & o.QUIET:
@@ -124,9 +127,9 @@ class Assembly:
             self._rebound[name] = node.start_point[0]
 
     def _export(self, match: Match) -> None:
-        value = match[2]["value"][0]
+        value = match[2][p.VALUE][0]
         scope = self.at(match[0].start_byte)
-        name = self.matches.part(match, "name") or self.matches.text(value)
+        name = self.matches.part(match, p.NAME) or self.matches.text(value)
         index = self.expressions.of(value, scope, o.ANY)
         self._put("", name, ("alias", o.EXPORTED | o.EXPORT_ONLY, "", self._formula(index, ""), (), ()))
         table = self.expressions.table
@@ -141,7 +144,7 @@ class Assembly:
             return
         if pattern.flags & o.MIXIN and self.at(node.start_byte).function is not body.function:
             return  # a method mixes it into something when it runs
-        written = first(captures, "type") or node
+        written = first(captures, p.TYPE) or node
         index = self.expressions.typed(written, body, o.IN_BASE)
         self._derive(declaration, body.chain, index, pattern.flags)
         if not pattern.flags & o.QUIET:

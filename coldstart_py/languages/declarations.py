@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from tree_sitter import Node
 
+from coldstart_py.languages import parts as p
 from coldstart_py.languages.draft import Declaration, Draft, dotted
 from coldstart_py.languages.grammars import Captures
 from coldstart_py.languages.matches import Match, Matches, first
@@ -117,7 +118,7 @@ class Declarer:
 
     def _function(self, match: Match, parent: Scope) -> None:
         node, pattern, captures = match
-        result, value = first(captures, "type"), first(captures, "value")
+        result, value = first(captures, p.TYPE), first(captures, p.VALUE)
         scope = self.functions.get(node.id)
         if scope is None:
             scope = self.functions[node.id] = self.scopes.open(node.start_byte, node.end_byte)
@@ -131,7 +132,7 @@ class Declarer:
 
     def _namespace(self, match: Match, parent: Scope) -> None:
         node, pattern, _ = match
-        name = dotted(self.matches.part(match, "name"))
+        name = dotted(self.matches.part(match, p.NAME))
         if not name:
             return
         is_extension = pattern.role == "extension"
@@ -147,22 +148,22 @@ class Declarer:
 
     def _generic(self, match: Match, scope: Scope) -> None:
         node, _, captures = match
-        if "within" in captures and (start := captures["within"][0].start_byte) > node.start_byte:
+        if p.WITHIN in captures and (start := captures[p.WITHIN][0].start_byte) > node.start_byte:
             self._generics.setdefault(start, []).append(match)
         else:
             self._bind_generic(match, scope)
 
     def _bind_generic(self, match: Match, scope: Scope) -> None:
         node, _, captures = match
-        name = self.matches.text(first(captures, "name") or node)
+        name = self.matches.text(first(captures, p.NAME) or node)
         if name not in scope.type_parameters:
             scope.type_parameters += (name,)
-            binding = Binding(scope, 0, HOISTED | VARIABLE, first(captures, "type"), None)
+            binding = Binding(scope, 0, HOISTED | VARIABLE, first(captures, p.TYPE), None)
             binding.steps = (name,)
             scope.bind(name, binding)
             self.typed.append(binding)
         elif (known := scope.names[name][0]).type is None:  # its bound comes later: `where T : Base`
-            known.type = first(captures, "type")
+            known.type = first(captures, p.TYPE)
 
     def _leaves(self, node: Node, steps: Steps = (), depth: int = 0) -> Iterator[tuple[Node, Steps]]:
         """The names that a pattern binds, each with the steps from the whole value to its own."""
@@ -182,10 +183,10 @@ class Declarer:
                     yield from self._leaves(child, (*steps, position))
                 else:
                     pair = self.matches.forms.get(child.id)
-                    key = self.matches.text(first(pair[2], "name") or child) if pair else self.matches.text(child)
+                    key = self.matches.text(first(pair[2], p.NAME) or child) if pair else self.matches.text(child)
                     yield from self._leaves(child, (*steps, key))
-        elif "value" in form[2] and depth < 12:
-            yield from self._leaves(form[2]["value"][0], steps, depth + 1)
+        elif p.VALUE in form[2] and depth < 12:
+            yield from self._leaves(form[2][p.VALUE][0], steps, depth + 1)
 
     def _claim(self, name: Node) -> bool:
         """False if an earlier pattern has declared this name."""
@@ -194,22 +195,22 @@ class Declarer:
         return len(self.named) > known
 
     def _binding(self, scope: Scope, name: Node, flags: int, captures: Captures) -> Binding:
-        type_ = captures["type"][0] if "type" in captures else None
-        value = captures["value"][0] if "value" in captures else None
+        type_ = captures[p.TYPE][0] if p.TYPE in captures else None
+        value = captures[p.VALUE][0] if p.VALUE in captures else None
         binding = Binding(scope, value.end_byte if value else name.end_byte, flags, type_, value)
         if type_ is not None:
             self.typed.append(binding)
             if value is not None:
                 self.expected[value.id] = binding
-        if "within" in captures:
-            binding.since, binding.until = captures["within"][0].byte_range
-        elif "until" in captures:
-            binding.until = captures["until"][0].start_byte
+        if p.WITHIN in captures:
+            binding.since, binding.until = captures[p.WITHIN][0].byte_range
+        elif p.UNTIL in captures:
+            binding.until = captures[p.UNTIL][0].start_byte
         return binding
 
     def _local(self, match: Match, scope: Scope) -> None:
         node, pattern, captures = match
-        name = captures["name"][0] if "name" in captures else node
+        name = captures[p.NAME][0] if p.NAME in captures else node
         if not pattern.flags & NARROW:
             if name.id in self.named and name.id not in self._fields:
                 return
@@ -220,7 +221,7 @@ class Declarer:
             scope = scope.function or self.scopes.top
         if pattern.role == "parameter":
             self._parameter(binding, scope)
-            if implied := pattern.settings.get("name"):
+            if implied := pattern.settings.get(p.NAME):
                 binding.since = 0
                 scope.bind(implied, binding)
                 return
@@ -254,7 +255,7 @@ class Declarer:
 
     def _define(self, match: Match, scope: Scope) -> None:
         node, pattern, captures = match
-        name = captures["name"][0] if "name" in captures else None
+        name = captures[p.NAME][0] if p.NAME in captures else None
         is_variable = pattern.kind in VARIABLE_KINDS
         if is_variable and scope.local and not pattern.flags & FIELD:
             self._local(match, scope)
@@ -297,7 +298,7 @@ class Declarer:
 
     def _declare(self, match: Match, name: Node | None, scope: Scope) -> Declaration:
         node, pattern, captures = match
-        text = self.matches.text(name) if name else pattern.settings.get("name") or ""
+        text = self.matches.text(name) if name else pattern.settings.get(p.NAME) or ""
         if not text.isidentifier():
             text = one_line(text, MAX_NAME)
         header, whole = self._header(node, name)
@@ -313,7 +314,7 @@ class Declarer:
                 holder.flags |= MEMBERS
                 parent, chain = holder, f"{holder.chain}\n{holder.name}"
         owner = parent.name if parent is not None and parent.kind != "namespace" else None
-        if "owner" in captures and (written := dotted(self.matches.text(captures["owner"][0]))):
+        if p.OWNER in captures and (written := dotted(self.matches.text(captures[p.OWNER][0]))):
             owner, chain = written.rpartition(".")[2], f"{chain}\n^{written}"
         kind = pattern.kind
         if kind == "function" and owner and not local:
@@ -323,8 +324,8 @@ class Declarer:
         if kind == "method" and (text == owner or text in self.rules.constructors):
             flags |= CONSTRUCTOR
         end_row, end_column = whole.end_point
-        if "body" in captures and captures["body"][0].end_byte > whole.end_byte:  # Dart's stands beside its signature
-            end_row, end_column = captures["body"][0].end_point
+        if p.BODY in captures and captures[p.BODY][0].end_byte > whole.end_byte:  # Dart's stands beside its signature
+            end_row, end_column = captures[p.BODY][0].end_point
         line = (name or node).start_point[0] + 1
         declaration = Declaration(
             text, kind, flags, parent, owner, chain, line, min(line, whole.start_point[0] + 1),
@@ -339,24 +340,24 @@ class Declarer:
     def _signature(self, match: Match, name: Node | None) -> str:
         node, pattern, captures = match
         between = self.matches.between
-        if "detail" in captures:
-            start, end = captures["detail"][0].start_byte, captures["detail"][-1].end_byte
+        if p.DETAIL in captures:
+            start, end = captures[p.DETAIL][0].start_byte, captures[p.DETAIL][-1].end_byte
             return one_line(between(start, min(end, start + 600)))
         if not self.rules.signs_by_text:
             return ""
-        type_ = first(captures, "type")
+        type_ = first(captures, p.TYPE)
         written = between(type_.start_byte, min(type_.end_byte, type_.start_byte + 600)) if type_ else ""
         if pattern.kind in VARIABLE_KINDS:
             return one_line(": " + written.lstrip(": ")) if written else ""
         if pattern.kind not in CALLABLE_KINDS and pattern.kind not in TYPE_KINDS:
             return ""
-        start = captures["lambda"][0].start_byte if "lambda" in captures else name.end_byte if name else node.start_byte
-        end = captures["body"][0].start_byte if "body" in captures else node.end_byte
+        start = captures[p.LAMBDA][0].start_byte if p.LAMBDA in captures else name.end_byte if name else node.start_byte
+        end = captures[p.BODY][0].start_byte if p.BODY in captures else node.end_byte
         text = between(start, min(end, start + 600))
         if "#" in text or "//" in text or "/*" in text:
             text = re.sub(r"(?<=\s)(?:# |//).*|/\*[\s\S]*?\*/", "", text)
         text = text.rstrip().removesuffix("=>").rstrip(" \t\n:;{=,")
-        if "lambda" in captures or name is None:
+        if p.LAMBDA in captures or name is None:
             text = re.sub(r"^[^(<]*(?=[(<])", "", text)
         if type_ and type_.start_byte < start and pattern.kind in CALLABLE_KINDS:
             text += " -> " + written
@@ -368,7 +369,7 @@ class Declarer:
         leads = self.rules.wrappers and (declaration.start_line <= node.start_point[0] or declaration.header[:1] == "@")
         if leads and node.parent is not None and node.parent.type in self.rules.wrappers:
             start = node.parent.start_byte  # so that its decorators are inside it
-        end = max(node.end_byte, captures["body"][0].end_byte) if "body" in captures else node.end_byte
+        end = max(node.end_byte, captures[p.BODY][0].end_byte) if p.BODY in captures else node.end_byte
         scope = declaration.scope = self.scopes.open(start, end)
         scope.declaration, scope.chain = declaration, declaration.chain
         for generic in self._generics.get(node.start_byte, ()) if self._generics else ():
@@ -376,21 +377,21 @@ class Declarer:
         if not declaration.local and not declaration.flags & HIDDEN:
             scope.inside = declaration
         if declaration.kind in CALLABLE_KINDS:
-            function = first(captures, "lambda") or node
-            scope.become_function(function, first(captures, "type"), first(captures, "value"))
+            function = first(captures, p.LAMBDA) or node
+            scope.become_function(function, first(captures, p.TYPE), first(captures, p.VALUE))
             scope.place = IN_STATIC if declaration.flags & STATIC else 0
             self.functions[function.id] = scope
-            if "declared" in captures:
-                self.expected[function.id] = Binding(scope, 0, 0, captures["declared"][0], None)
+            if p.DECLARED in captures:
+                self.expected[function.id] = Binding(scope, 0, 0, captures[p.DECLARED][0], None)
                 self.typed.append(self.expected[function.id])
             if parent.local and declaration.name and declaration.kind == "function":
                 parent.bind(declaration.name, Binding(scope, 0, HOISTED, None, function))
         elif declaration.kind in TYPE_KINDS:
             self._open_type(declaration, scope, parent)
-            if "body" in captures:  # which is then no anonymous type of its own
-                self.named.add(captures["body"][0].id)
-            if "type" in captures:
-                declaration.binding = Binding(scope, 0, 0, captures["type"][0], None)
+            if p.BODY in captures:  # which is then no anonymous type of its own
+                self.named.add(captures[p.BODY][0].id)
+            if p.TYPE in captures:
+                declaration.binding = Binding(scope, 0, 0, captures[p.TYPE][0], None)
         else:
             scope.place = scope.place & IN_BODY | (IN_STATIC if declaration.flags & STATIC else 0)
 

@@ -7,6 +7,7 @@ from typing import Any
 from tree_sitter import Language, Node
 
 from coldstart_py.languages import outline as o
+from coldstart_py.languages import parts as p
 from coldstart_py.languages.declarations import Declarer
 from coldstart_py.languages.draft import Declaration, Import
 from coldstart_py.languages.implicit import sought
@@ -219,7 +220,7 @@ class Expressions:
         if role == "record" or (role == "pair" and parent.parent is not None):
             pair = form if role == "pair" else self.forms.get(node.id)
             outer = self._expected(parent if role == "record" else parent.parent or parent, scope, hops + 1)
-            return outer and pair is not None and self.add((o.MEMBER, self.matches.part(pair, "name"), o.ANY, outer))
+            return outer and pair is not None and self.add((o.MEMBER, self.matches.part(pair, p.NAME), o.ANY, outer))
         return self._expected_argument(node, parent, scope)
 
     def _expected_by_label(self, argument: Node, role: str, scope: Scope) -> int:
@@ -252,32 +253,32 @@ class Expressions:
     def _arguments(self, call: Match) -> list[Node]:
         captures = call[2]
         nodes: list[Node] = []
-        if "arguments" in captures and (count := (listed := captures["arguments"][0]).named_child_count):
+        if p.ARGUMENTS in captures and (count := (listed := captures[p.ARGUMENTS][0]).named_child_count):
             nodes = [listed.named_child(0)] if count == 1 else listed.named_children  # which builds every child
         for node in nodes:
             if node.is_extra:
                 nodes = [each for each in nodes if not each.is_extra]
                 break
-        return nodes + captures["argument"] if "argument" in captures else nodes
+        return nodes + captures[p.ARGUMENT] if p.ARGUMENT in captures else nodes
 
     def _callee(self, call: Match, scope: Scope) -> int:
         _, pattern, captures = call
-        if "callee" in captures:
+        if p.CALLEE in captures:
             if pattern.role == "call":
-                return self.of(captures["callee"][0], scope, CALLABLE)
-            if "types" not in captures:
-                return self.of(captures["callee"][0], scope, TYPE)
-            types = [self.typed(each, scope) for each in captures["types"][0].named_children[:MAX_OPERANDS]]
-            return self.add((o.INSTANCE, self.of(captures["callee"][0], scope, TYPE), *types))
-        if "name" not in captures:
-            return self._receiver(o.SUPER, scope) if pattern.settings.get("callee") == "super" else NOTHING
-        name = captures["name"][0]
+                return self.of(captures[p.CALLEE][0], scope, CALLABLE)
+            if p.TYPES not in captures:
+                return self.of(captures[p.CALLEE][0], scope, TYPE)
+            types = [self.typed(each, scope) for each in captures[p.TYPES][0].named_children[:MAX_OPERANDS]]
+            return self.add((o.INSTANCE, self.of(captures[p.CALLEE][0], scope, TYPE), *types))
+        if p.NAME not in captures:
+            return self._receiver(o.SUPER, scope) if pattern.settings.get(p.CALLEE) == "super" else NOTHING
+        name = captures[p.NAME][0]
         text = self.raw[name.start_byte : name.end_byte] if self.is_ascii else self.matches.text(name)
         if pattern.settings:
             text = text.removeprefix(pattern.settings.get("prefix") or "") + (pattern.settings.get("suffix") or "")
-        if "object" not in captures:
+        if p.OBJECT not in captures:
             return self.name(text, name, scope, CALLABLE, call)
-        receiver = self.of(captures["object"][0], scope)
+        receiver = self.of(captures[p.OBJECT][0], scope)
         if self.rules.has_extensions:
             return sought(self, text, scope, call, receiver)
         return self.add((o.MEMBER, text, CALLABLE, receiver))
@@ -286,17 +287,17 @@ class Expressions:
         node, pattern, captures = call
         callee = self._callee(call, scope)
         expression: Expression = (o.CALL if pattern.role == "call" else o.NEW, callee)
-        if "arguments" in captures or "argument" in captures:
+        if p.ARGUMENTS in captures or p.ARGUMENT in captures:
             for argument in self._arguments(call)[:MAX_OPERANDS]:
                 expression += (self.of(argument, scope),)
         if not callee:
             return NOTHING
         flags = pattern.flags
         index = self.add(expression[:2] + (NOTHING,) * o.ANY_ARGUMENTS if flags & o.REST else expression)
-        if "name" in captures:
-            row = captures["name"][0].start_point[0]
-        elif "callee" in captures and self.table[callee][0] == o.MEMBER:
-            row = captures["callee"][0].end_point[0]
+        if p.NAME in captures:
+            row = captures[p.NAME][0].start_point[0]
+        elif p.CALLEE in captures and self.table[callee][0] == o.MEMBER:
+            row = captures[p.CALLEE][0].end_point[0]
         else:
             row = node.start_point[0]
         if not flags & o.QUIET:
@@ -306,8 +307,8 @@ class Expressions:
     def _member(self, match: Match, scope: Scope, want: int) -> int:
         captures = match[2]
         wanted = TYPE if match[1].flags & o.AS_TYPE else want & o.WANT
-        receiver = self.of(captures["object"][0], scope, TYPE | want & ~o.WANT if wanted == TYPE else VALUE)
-        name = captures["name"][0]
+        receiver = self.of(captures[p.OBJECT][0], scope, TYPE | want & ~o.WANT if wanted == TYPE else VALUE)
+        name = captures[p.NAME][0]
         if not receiver and wanted != CALLABLE and not self.rules.bare_calls:
             return NOTHING
         text = self.matches.text(name)

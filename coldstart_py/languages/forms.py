@@ -5,6 +5,7 @@ import re
 from tree_sitter import Language, Node
 
 from coldstart_py.languages import outline as o
+from coldstart_py.languages import parts as p
 from coldstart_py.languages.declarations import Declarer
 from coldstart_py.languages.draft import dotted
 from coldstart_py.languages.expressions import MAX_OPERANDS, NAME_LEAF, NOTHING, Expressions
@@ -27,20 +28,20 @@ class Forms(Expressions):
             "apply": self._apply, "builtin": self._builtin, "signature": self._signature, "record": self._record,
             "function": self._function, "import": self._import, "quoted": self._quoted, "self": self._self,
             "super": self._self, "identifier": self._identifier, "unpack": self._unpack, "pair": self._same,
-            "expected": lambda match, scope, _: self._expected(match[2]["value"][0], scope),
+            "expected": lambda match, scope, _: self._expected(match[2][p.VALUE][0], scope),
         }  # fmt: skip
 
     def _identifier(self, match: Match, scope: Scope, want: int) -> int:
         want = TYPE | want & ~o.WANT if match[1].flags & o.AS_TYPE else want
-        text = self.matches.part(match, "name") or self.matches.text(match[0])
+        text = self.matches.part(match, p.NAME) or self.matches.text(match[0])
         if not match[1].flags & o.ALL:
             return self.name(text, match[0], scope, want)
         for _ in range(min(text.count("<"), 8)):
             text = _TYPE_ARGUMENTS.sub("", text)
         index = self._path(text, match[0], scope, want)
-        if "arguments" not in match[2] or not index:
+        if p.ARGUMENTS not in match[2] or not index:
             return index
-        arguments = match[2]["arguments"][0].named_children[:MAX_OPERANDS]
+        arguments = match[2][p.ARGUMENTS][0].named_children[:MAX_OPERANDS]
         return self.add((o.INSTANCE, index, *[self.typed(each, scope) for each in arguments]))
 
     def _path(self, text: str, node: Node, scope: Scope, want: int) -> int:
@@ -61,12 +62,12 @@ class Forms(Expressions):
         return self._receiver(o.SELF if match[1].role == "self" else o.SUPER, scope)
 
     def _same(self, match: Match, scope: Scope, want: int) -> int:
-        return self.of(match[2]["value"][0], scope, want) if "value" in match[2] else NOTHING
+        return self.of(match[2][p.VALUE][0], scope, want) if p.VALUE in match[2] else NOTHING
 
     def _cast(self, match: Match, scope: Scope, want: int) -> int:
         if match[1].flags & o.HIDDEN:
             return self._anonymous(match)
-        return self.typed(match[2]["type"][0], scope) or self._same(match, scope, VALUE)
+        return self.typed(match[2][p.TYPE][0], scope) or self._same(match, scope, VALUE)
 
     def _anonymous(self, match: Match) -> int:
         """An object of the class that this node declares. Outside a function, others know it by its base."""
@@ -75,29 +76,29 @@ class Forms(Expressions):
         outer = made.scope.parent if made and made.scope else None
         if made is None or outer is None:
             return NOTHING
-        if outer.local or "type" not in captures:
+        if outer.local or p.TYPE not in captures:
             return self.add((o.INSTANCE, self.add((o.LOCAL_TYPE, made.chain, made.name))))
-        return self.add((o.INSTANCE, self._path(self.matches.text(captures["type"][0]), node, outer, TYPE)))
+        return self.add((o.INSTANCE, self._path(self.matches.text(captures[p.TYPE][0]), node, outer, TYPE)))
 
     def _typeof(self, match: Match, scope: Scope, want: int) -> int:
         return self.add((o.EITHER, self._same(match, scope, VALUE)))
 
     def _part(self, match: Match, scope: Scope, want: int) -> int:
-        if want & o.WANT == TYPE and "arguments" in match[2]:  # Python writes `list[T]` and `items[0]` alike
+        if want & o.WANT == TYPE and p.ARGUMENTS in match[2]:  # Python writes `list[T]` and `items[0]` alike
             return self._apply(match, scope, want)
         whole = self._same(match, scope, VALUE)
         return whole and self.add((o.PART, "element" if match[1].flags & o.ELEMENT else match[1].role, whole))
 
     def _operands(self, match: Match, scope: Scope, want: int) -> list[int]:
         node, _, captures = match
-        nodes = captures.get("value") or (node.named_children if match[1].flags & o.ALL else [])
+        nodes = captures.get(p.VALUE) or (node.named_children if match[1].flags & o.ALL else [])
         return [self._operand(each, scope, want) for each in nodes[:MAX_OPERANDS] if not each.is_extra]
 
     def _either(self, match: Match, scope: Scope, want: int) -> int:
         return self.union(self._operands(match, scope, want))
 
     def _builtin(self, match: Match, scope: Scope, want: int) -> int:
-        types = [self.typed(each, scope) for each in match[2].get("type", ())]
+        types = [self.typed(each, scope) for each in match[2].get(p.TYPE, ())]
         operands = types or self._operands(match, scope, want)
         return self.add((o.BUILTIN, match[1].kind, *operands))
 
@@ -107,16 +108,16 @@ class Forms(Expressions):
 
     def _apply(self, match: Match, scope: Scope, want: int) -> int:
         node, _, captures = match
-        base = first(captures, "value")
+        base = first(captures, p.VALUE)
         generic = self.of(base, scope, TYPE | want & ~o.WANT)
-        nodes = captures["arguments"][0].named_children if "arguments" in captures else captures.get("argument", [])
-        if "arguments" in captures and captures["arguments"][0] == node:
+        nodes = captures[p.ARGUMENTS][0].named_children if p.ARGUMENTS in captures else captures.get(p.ARGUMENT, [])
+        if p.ARGUMENTS in captures and captures[p.ARGUMENTS][0] == node:
             nodes = [each for each in nodes if each != base]
         arguments = [self.typed(each, scope, want & ~o.WANT) for each in nodes[:MAX_OPERANDS] if not each.is_extra]
         return generic and self.add((o.INSTANCE, generic, *arguments))
 
     def _signature(self, match: Match, scope: Scope, want: int) -> int:
-        result = first(match[2], "type")
+        result = first(match[2], p.TYPE)
         parameters = [self.typed(each, scope) for each in self._arguments(match)[:MAX_OPERANDS]]
         return self.add((o.FUNCTION, self.typed(result, scope) if result else NOTHING, *parameters))
 
@@ -136,8 +137,8 @@ class Forms(Expressions):
         spread: list[int] = []
         for child in match[0].named_children[: 4 * MAX_OPERANDS]:
             pair = self.forms.get(child.id)
-            if pair is not None and "name" in pair[2] and pair[1].role in ("pair", "function"):
-                fields[self.matches.part(pair, "name").strip("'\"")] = self._operand(child, scope, want)
+            if pair is not None and p.NAME in pair[2] and pair[1].role in ("pair", "function"):
+                fields[self.matches.part(pair, p.NAME).strip("'\"")] = self._operand(child, scope, want)
             elif self.leaves.get(child.kind_id) == NAME_LEAF:
                 fields[self.matches.text(child)] = self.of(child, scope)
             elif pair is not None and pair[1].capture == "same.rest":

@@ -15,10 +15,12 @@ from typing import Any, NamedTuple
 
 from tree_sitter import Language, Node, Parser, Query, QueryCursor, Tree
 
+from coldstart_py.languages import parts as p
 from coldstart_py.languages.outline import FLAGS
 
 HERE = Path(__file__).parent
 MAX_DEPTH = 400  # a query's cost grows with the square of the depth, and people write nothing deeper
+_STRING_OR_CAPTURE = r'"(?:[^"\\\n]|\\.)*"|@([\w.]+)'
 Captures = dict[str, list[Node]]
 
 # The captures that say what a pattern is. All others name its parts.
@@ -99,7 +101,15 @@ def _pattern(query: Query, text: str, index: int) -> Pattern:
     capture = captures.pop()
     role, *suffixes = capture.split(".")
     kind = suffixes.pop(0) if role in KINDED and suffixes else ""
-    return Pattern(index, role, capture, kind, sum(FLAGS[each] for each in suffixes), query.pattern_settings(index))
+    settings = {p.LETTERS.get(key, key): value for key, value in query.pattern_settings(index).items()}
+    return Pattern(index, role, capture, kind, sum(FLAGS[each] for each in suffixes), settings)
+
+
+def _lettered(found: re.Match[str]) -> str:
+    """As long as what was written, so that offsets hold for both."""
+    name = found[1] or ""
+    letter = p.ROLE if name.partition(".")[0] in ROLES else p.LETTERS.get(name)
+    return f"@{letter:{len(name)}}" if letter else found[0]
 
 
 @cache
@@ -109,7 +119,7 @@ def compiled(grammar: str, files: Sequence[str]) -> Compiled | None:
         return None
     source = "\n".join((HERE / name).read_text(encoding="utf-8") for name in files)
     language = grammar_named(grammar)
-    query, data = Query(language, source), source.encode()
+    query, data = Query(language, re.sub(_STRING_OR_CAPTURE, _lettered, source)), source.encode()
     texts = [
         data[query.start_byte_for_pattern(at) : query.end_byte_for_pattern(at)] for at in range(query.pattern_count)
     ]
@@ -167,9 +177,9 @@ def _calls_of_verbs(verbs: Verbs, matches: list[tuple[int, Captures]], data: byt
     found: dict[Node, None] = {}
     for at, captures in matches:
         if at in calls:
-            name = captures["name"][0]
+            name = captures[p.NAME][0]
             if is_verb(data[name.start_byte : name.end_byte]):
-                found[captures["call"][0]] = None
+                found[captures[p.ROLE][0]] = None
     return found
 
 

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from coldstart_py.languages import outline as o
+from coldstart_py.languages import parts as p
 from coldstart_py.languages.matches import Match
 from coldstart_py.languages.scopes import Scope
 
@@ -32,11 +33,11 @@ def sought(
     want, arity, trailing, types = o.VALUE, int(assigned), False, []
     if call is not None:
         _, pattern, captures = call
-        for access in captures.get("access", ()):  # `a.f` in `a.f()` is no value of its own
+        for access in captures.get(p.ACCESS, ()):  # `a.f` in `a.f()` is no value of its own
             expressions.done[access.id] = 0
-        want, trailing = o.CALLABLE, "argument" in captures
+        want, trailing = o.CALLABLE, p.ARGUMENT in captures
         arity = -1 if pattern.flags & o.REST else len(expressions._arguments(call))
-        written = captures["types"][0].named_children if "types" in captures else ()
+        written = captures[p.TYPES][0].named_children if p.TYPES in captures else ()
         types = [expressions.typed(each, scope) for each in written]
     lists = add((o.BUILTIN, "", *implicit)), add((o.BUILTIN, "", *types))
     return add((o.SOUGHT, name.strip("`"), chain, want, arity, trailing, *lists, *receiver))

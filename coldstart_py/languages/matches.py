@@ -7,6 +7,7 @@ from tree_sitter import Node
 
 from coldstart_py.languages.grammars import Captures, Pattern
 from coldstart_py.languages.outline import AS_TYPE
+from coldstart_py.languages.parts import ROLE
 
 Match = tuple[Node, Pattern, Captures]
 
@@ -35,7 +36,7 @@ class Matches:
         for index, captures in matches:
             pattern = patterns[index]
             try:
-                node = captures[pattern.capture][0]
+                node = captures[ROLE][0]
             except KeyError:
                 continue
             match, role = (node, pattern, captures), pattern.role
