@@ -26,7 +26,7 @@ class Probe:
                 table = table.translate(_PLUS[max(-level, 0)]) + table.translate(_PLUS[max(level, 0)])
             self._tables.append(table)
 
-    def agreements(self, signs: bytes) -> Sequence[int]:
+    def agreements(self, signs: bytes) -> memoryview:
         """One number for each vector."""
         return self.of_columns([signs[at :: self.width] for at in range(self.width)])
 

@@ -102,7 +102,7 @@ def _config(work_tree: str) -> str:
 
 
 def _trimmed(commit: git.Commit) -> git.Commit:
-    return commit._replace(subject=commit.subject[:200], paths=commit.paths[: SWEEPING + 1])
+    return git.Commit(commit.id, commit.time, commit.subject[:200], commit.paths[: SWEEPING + 1], commit.renames)
 
 
 def _subject_terms(changes: list[Change]) -> list[set[int]]:

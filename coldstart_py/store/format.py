@@ -8,7 +8,7 @@ import msgpack
 from coldstart_py.languages.facts import Symbol
 from coldstart_py.typed import Any, NamedTuple
 
-VERSION = 1
+VERSION = 2
 
 # A posting is 64 bits: the term, the file's place in its block of ids, and a weight. A row holds one block's postings
 # for a range of terms, so a patch rewrites one block however large the repository is.

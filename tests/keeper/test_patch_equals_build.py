@@ -12,6 +12,7 @@ from coldstart_py.query.gs import gs
 from coldstart_py.query.reader import Reader
 from coldstart_py.query.wishes import FindOptions, GsOptions
 from coldstart_py.session import consult
+from coldstart_py.store.shelf import Shelf
 
 FOLDERS = ("", "core/", "core/deep/", "web/")
 STEMS = ("alpha", "beta", "gamma")
@@ -154,3 +155,20 @@ def test_patches_give_the_answers_of_a_fresh_build(project, tmp_path, request, s
             session(project, fresh), partial(answers, paths)
         )
     assert repairs(project) == []
+
+
+def test_a_linker_that_asks_much_gets_the_same_answers_from_one_scan(project, monkeypatch):
+    editor = Editor(project, 5)
+    for _ in range(40):
+        editor.write()
+    monkeypatch.setattr("coldstart_py.store.shelf._FEW_QUESTIONS", 3)
+
+    def check(reader):
+        index, shelf = reader.index, Shelf(reader.index)
+        keys = [key + tail for file in index.files_at("") for key in index.interface(file.id)[1] for tail in ("", "?")]
+        expected, asked = [index.offering(key) for key in keys], []
+        monkeypatch.setattr(index, "offering", lambda key, ask=index.offering: asked.append(key) or ask(key))
+        assert [list(shelf.offering(key)) for key in keys] == expected
+        assert len(asked) < len(set(keys)) / 4
+
+    consult(session(project), check)

@@ -155,6 +155,20 @@ def test_an_edit_relinks_only_those_who_asked(text, relinked):
     assert stale(link_all(facts), "Base.java", facts["Base.java"], edited) - {"Base.java"} == relinked
 
 
+@pytest.mark.parametrize(("edited", "relinked"), [("Other", set()), ("Base", {"User.java"})])
+def test_a_nested_type_of_a_common_name_relinks_only_the_heirs(edited, relinked):
+    texts = {
+        "Base.java": "class Base {}",
+        "Other.java": "class Other {}",
+        "Request.java": "class Request { static class Builder {} }",
+        "User.java": "class User extends Base { Builder builder; }",
+    }
+    facts = {path: extract_or_raise(path, each) for path, each in texts.items()}
+    path = f"{edited}.java"
+    after = extract_or_raise(path, f"class {edited} {{ static class Builder {{}} }}")
+    assert stale(link_all(facts), path, facts[path], after) - {path} == relinked
+
+
 def test_a_depth_limit_does_not_depend_on_the_order():
     texts = {f"m{n:03}.py": f"from m{n + 1:03} import deep\ndeep()\n" for n in range(60)}
     facts = {path: extract_or_raise(path, each) for path, each in (texts | {"m060.py": "def deep(): pass"}).items()}

@@ -53,6 +53,7 @@ def test_a_reader_imports_nothing_heavy(shop, model, call):
     imported = {line.rpartition("|")[2].strip().partition(".")[0] for line in log.splitlines()}
     assert "sqlite3" in imported
     assert not imported & HEAVY
+    assert "typing" not in imported or "rapidfuzz" in imported
 
 
 def test_nothing_is_left_in_the_root(shop):

@@ -7,6 +7,7 @@ import socket
 import subprocess
 import time
 from importlib.util import find_spec
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -41,6 +42,18 @@ def test_the_scan_of_sign_bits_follows_the_true_cosine(dimensions):
             sum(q if v > 0 else -q for q, v in zip(query, vector, strict=True)) / math.hypot(*query) / dimensions**0.5
         )
         assert probe.cosine(agreement) == pytest.approx(exact, abs=0.04)
+
+
+@pytest.mark.parametrize("dimensions", [8, 384, 4096])
+def test_the_closest_vectors_come_first(dimensions):
+    chance = random.Random(4)
+    probe = Probe(query := [chance.gauss(0, 1) for _ in range(dimensions)])
+    signs = sign_bits([query, [-value for value in query]]) + chance.randbytes(300 * probe.width)
+    agreements = probe.agreements(signs)
+    groups = list(filter(None, probe.descending(agreements)))
+    assert sorted(place for group in groups for place in group) == list(range(302))
+    assert 0 in groups[0] and 1 in groups[-1]
+    assert all(min(agreements[p] for p in a) > max(agreements[p] for p in b) for a, b in pairwise(groups))
 
 
 @pytest.mark.parametrize("mode", ["auto", "hybrid", "semantic"])
