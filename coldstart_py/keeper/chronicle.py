@@ -5,6 +5,8 @@ import re
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from coldstart_py.graph.history import SWEEPING, under_present_names
 from coldstart_py.keeper.terms import Terms
 from coldstart_py.store.format import Change
@@ -19,7 +21,7 @@ class History(NamedTuple):
     version: list[str]  # equal for equal histories
     log: list[git.Commit]
     changes: list[Change]
-    terms: list[set[int]]
+    by_term: dict[int, bytes]  # the ages of the changes whose subjects hold each term, packed
     gap: str | None  # what is missing from it
 
 
@@ -51,7 +53,7 @@ class Chronicle:
         """`known` holds the commits that were read before."""
         work_tree = work_tree_of(self._root)
         if not version[0] or work_tree is None:
-            return History(version, [], [], [], version[1])
+            return History(version, [], [], {}, version[1])
         head, prefix, shallow = version
         cut_off = set(shallow.split())  # these seem to add every file
         commits = {commit.id: commit for commit in map(git.Commit._make, known)}
@@ -63,7 +65,7 @@ class Chronicle:
                 commits |= {commit.id: _trimmed(commit) for commit in repository.commits(missing)}
         except git.GitError as error:
             why = "a partial clone lacks its trees" if is_partial else f"git can't read the commits ({error})"
-            return History(["", ""], [], [], [], f"no history: {why}")
+            return History(["", ""], [], [], {}, f"no history: {why}")
         log = [commits[commit_id] for commit_id in ids if commit_id in commits]
         changes = [Change(c.subject, c.time, len(c.paths), paths) for c, paths in under_present_names(log, prefix)]
         gap = None
@@ -71,7 +73,7 @@ class Chronicle:
             gap = f"shallow clone: history has only {len(ids) + 1} of its commits (`git fetch --unshallow` gets all)"
         elif is_partial:
             gap = "partial clone: history may stop where a file was renamed and edited at once"
-        return History(version, log, changes, _subject_terms(changes), gap)
+        return History(version, log, changes, _by_term(changes), gap)
 
     def absent_files(self) -> list[str]:
         """Notices about files that the repository has and this work tree doesn't."""
@@ -105,7 +107,9 @@ def _trimmed(commit: git.Commit) -> git.Commit:
     return git.Commit(commit.id, commit.time, commit.subject[:200], commit.paths[: SWEEPING + 1], commit.renames)
 
 
-def _subject_terms(changes: list[Change]) -> list[set[int]]:
+def _by_term(changes: list[Change]) -> dict[int, bytes]:
     terms, per_line = Terms().of("\n".join([change.subject.replace("\n", " ") for change in changes]))
-    listed, bounds = terms.tolist(), [0, *per_line.cumsum().tolist()]
-    return [set(listed[start:end]) for start, end in pairwise(bounds)][: len(changes)]
+    pairs = np.unique(terms.astype(np.int64) << 16 | np.arange(len(per_line)).repeat(per_line))
+    distinct, starts = np.unique(pairs >> 16, return_index=True)
+    ages, bounds = pairs.astype(np.uint16), pairwise([*starts.tolist(), len(pairs)])
+    return {term: ages[start:end].tobytes() for term, (start, end) in zip(distinct.tolist(), bounds, strict=True)}

@@ -64,7 +64,7 @@ class Daemon:
                     used = time.time()
             elif owes_tidying:
                 owes_tidying = False
-                service.settle_doubts()
+                service.rest()
                 _give_memory_back()
             elif owes_retry and time.time() - used > _RETRY_PARSES_AFTER:
                 owes_retry = False

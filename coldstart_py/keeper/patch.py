@@ -94,7 +94,7 @@ class Patch:
     def _put_history(self) -> None:
         if self._history:
             past, self._history = self._history.result(), None
-            self._writer.put_history(past.log, past.changes, past.terms)
+            self._writer.put_history(past.log, past.changes, past.by_term)
             self._writer.set_meta("history", past.version)
             self._writer.set_meta("history_gap", past.gap)
 

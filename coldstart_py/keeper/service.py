@@ -93,6 +93,12 @@ class Service:
             with suppress(sqlite3.Error):  # the next round meets it too, and mends it
                 self._parts[0].warm_up()
 
+    def rest(self) -> None:
+        """After a burst of work."""
+        self._settle_doubts()
+        if self._parts and not self._tenure.ended:
+            self._parts[0].database.forget_pages()
+
     def _take_events(self) -> set[str]:
         dirty = self._inbox.take()
         self._doubted = {path: since for path, since in self._doubted.items() if not covers(dirty, path)}
@@ -105,13 +111,13 @@ class Service:
             self.journal.repair("file events were lost", "reconcile")
 
     def _audit(self, indexer: Indexer) -> None:
-        self.settle_doubts()
+        self._settle_doubts()
         if differing := indexer.audit():
             self._doubted = dict.fromkeys(differing, time.monotonic()) | self._doubted
             indexer.catch_up(differing)
             self.journal.flush()
 
-    def settle_doubts(self) -> None:
+    def _settle_doubts(self) -> None:
         """A write shows in the file before its event is sent, so a change counts as missed only after a while."""
         due = [path for path, since in self._doubted.items() if time.monotonic() - since >= EVENT_SECONDS]
         if due and self._watcher.has_seen_all() and (missed := [p for p in due if not self._inbox.holds(p)]):

@@ -119,6 +119,9 @@ class Database:
             if os.path.getsize(self.file + "-wal") > limit:
                 self.checkpoint()
 
+    def forget_pages(self) -> None:
+        self.connection.execute("PRAGMA shrink_memory")
+
     def checkpoint(self) -> None:
         if is_sealed(self._folder):  # or a new seal would cover up what someone else wrote
             self._checkpoint()

@@ -4,6 +4,7 @@ import itertools
 import os
 import sqlite3
 from array import array
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from operator import attrgetter
 
@@ -160,20 +161,17 @@ class Writer:
 
     # History
 
-    def put_history(self, log: object, changes: Sequence[Change], terms: Sequence[Collection[int]]) -> None:
-        """Replace it whole, since a new commit makes every other one older. `terms` are those of each subject."""
-        by_path: dict[str, array[int]] = {}
-        by_term: dict[int, array[int]] = {}
+    def put_history(self, log: object, changes: Sequence[Change], by_term: Mapping[int, bytes]) -> None:
+        """Replace it whole, since a new commit makes every other one older."""
+        by_path: dict[str, list[int]] = defaultdict(list)
         for age, change in enumerate(changes):
             for path in change.paths:
-                by_path.setdefault(path, array("H")).append(age)
-            for term in terms[age]:
-                by_term.setdefault(term, array("H")).append(age)
-        tables: dict[str, Sequence[tuple[object, bytes]]] = {
+                by_path[path].append(age)
+        tables: dict[str, Iterable[tuple[object, bytes]]] = {
             "log": [(0, squeeze(log))],
-            "changes": [(age, layout.pack(change)) for age, change in enumerate(changes)],
-            "changes_by_path": sorted((to_bytes(path), ages.tobytes()) for path, ages in by_path.items()),
-            "changes_by_term": sorted((term, ages.tobytes()) for term, ages in by_term.items()),
+            "changes": enumerate(map(layout.pack, changes)),
+            "changes_by_path": [(to_bytes(path), array("H", by_path[path]).tobytes()) for path in sorted(by_path)],
+            "changes_by_term": by_term.items(),
         }
         for table, rows in tables.items():
             self._sql(f"DELETE FROM {table}")
