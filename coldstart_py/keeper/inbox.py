@@ -3,7 +3,7 @@
 import threading
 import time
 
-_QUIET = 0.015  # with nobody asking, a burst of saves becomes one patch
+_QUIET = 0.005  # with nobody asking, a burst of saves becomes one patch
 _QUIET_IN_A_CHECKOUT = 0.3
 _LONGEST_BURST = 2.0
 

@@ -1,14 +1,13 @@
 """Builds a file's scopes, declarations and local variables from the matches of its query."""
 
-import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 from tree_sitter import Node
 
 from coldstart_py.languages import parts as p
 from coldstart_py.languages.draft import Declaration, Draft, dotted
 from coldstart_py.languages.grammars import Captures
+from coldstart_py.languages.headers import header_of, modifiers_in, one_line, signature_of
 from coldstart_py.languages.matches import Match, Matches, first
 from coldstart_py.languages.outline import (
     CALLABLE_KINDS,
@@ -34,24 +33,8 @@ from coldstart_py.languages.outline import (
 from coldstart_py.languages.rules import Rules
 from coldstart_py.languages.scopes import FOREVER, Binding, Scope, Scopes
 
-MAX_SIGNATURE = 160
 MAX_NAME = 200
 Steps = tuple[int | str, ...]
-
-
-@lru_cache(maxsize=4096)
-def _modifiers(rules: Rules, header: str) -> int:
-    flags = 0
-    for word in re.findall(r"\w+", re.sub(r'"[^"\n]*"|//.*|# .*|/\*[\s\S]*?\*/|\([^()]*\)', "", header)):
-        flags |= rules.modifiers.get(word, 0)
-    return flags
-
-
-def one_line(text: str, most: int = MAX_SIGNATURE) -> str:
-    line = " ".join(text.split())
-    if "\n" in text:
-        line = line.replace("( ", "(").replace(", )", ")").replace(" )", ")")
-    return line if len(line) <= most else line[: most - 1] + "…"
 
 
 class Declarer:
@@ -284,25 +267,13 @@ class Declarer:
             if not steps and not pattern.flags & FIELD:
                 self._open(declaration, match, scope)
 
-    def _header(self, node: Node, name: Node | None) -> tuple[str, Node]:
-        """The words before the name, and the outermost node that belongs to the declaration."""
-        raw = self.matches.raw
-        header = raw[node.start_byte : name.start_byte][-400:] if name else ""
-        wrappers = self.rules.wrappers
-        while wrappers and (parent := node.parent) is not None and parent.type in wrappers:
-            kind = node.kind_id
-            lead = next(child for child in map(parent.child, range(parent.child_count)) if child.kind_id == kind)
-            header = raw[parent.start_byte : lead.start_byte][-400:] + header
-            node = parent
-        return header, node
-
     def _declare(self, match: Match, name: Node | None, scope: Scope) -> Declaration:
         node, pattern, captures = match
         text = self.matches.text(name) if name else pattern.settings.get(p.NAME) or ""
         if not text.isidentifier():
             text = one_line(text, MAX_NAME)
-        header, whole = self._header(node, name)
-        flags = pattern.flags | scope.passes | _modifiers(self.rules, header)
+        header, whole = header_of(self.rules, self.matches, node, name)
+        flags = pattern.flags | scope.passes | modifiers_in(self.rules, header)
         if self._marks:
             flags |= self._marks.get(node.id, 0)
         home = scope.body if flags & FIELD else scope
@@ -327,41 +298,16 @@ class Declarer:
         if p.BODY in captures and captures[p.BODY][0].end_byte > whole.end_byte:  # Dart's stands beside its signature
             end_row, end_column = captures[p.BODY][0].end_point
         line = (name or node).start_point[0] + 1
+        signature = signature_of(self.rules, self.matches, match, name)
         declaration = Declaration(
             text, kind, flags, parent, owner, chain, line, min(line, whole.start_point[0] + 1),
-            max(line, end_row + (end_column > 0)), self._signature(match, name), header, node,
+            max(line, end_row + (end_column > 0)), signature, header, node,
             local or (parent is not None and parent.local),
         )  # fmt: skip
         declaration.path = self.draft.path
         self.rules.declare(declaration)
         self.draft.declarations.append(declaration)
         return declaration
-
-    def _signature(self, match: Match, name: Node | None) -> str:
-        node, pattern, captures = match
-        between = self.matches.between
-        if p.DETAIL in captures:
-            start, end = captures[p.DETAIL][0].start_byte, captures[p.DETAIL][-1].end_byte
-            return one_line(between(start, min(end, start + 600)))
-        if not self.rules.signs_by_text:
-            return ""
-        type_ = first(captures, p.TYPE)
-        written = between(type_.start_byte, min(type_.end_byte, type_.start_byte + 600)) if type_ else ""
-        if pattern.kind in VARIABLE_KINDS:
-            return one_line(": " + written.lstrip(": ")) if written else ""
-        if pattern.kind not in CALLABLE_KINDS and pattern.kind not in TYPE_KINDS:
-            return ""
-        start = captures[p.LAMBDA][0].start_byte if p.LAMBDA in captures else name.end_byte if name else node.start_byte
-        end = captures[p.BODY][0].start_byte if p.BODY in captures else node.end_byte
-        text = between(start, min(end, start + 600))
-        if "#" in text or "//" in text or "/*" in text:
-            text = re.sub(r"(?<=\s)(?:# |//).*|/\*[\s\S]*?\*/", "", text)
-        text = text.rstrip().removesuffix("=>").rstrip(" \t\n:;{=,")
-        if p.LAMBDA in captures or name is None:
-            text = re.sub(r"^[^(<]*(?=[(<])", "", text)
-        if type_ and type_.start_byte < start and pattern.kind in CALLABLE_KINDS:
-            text += " -> " + written
-        return one_line(text)
 
     def _open(self, declaration: Declaration, match: Match, parent: Scope) -> None:
         node, _, captures = match

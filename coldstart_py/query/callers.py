@@ -109,9 +109,9 @@ class Neighbourhood:
         for file in sorted(
             files, key=lambda f: (f.id == self.file.id, f.id not in self._users, f.role != SOURCE, f.path)
         ):
-            numbers, order = self._loose_calls(file.id).get(symbol.name, []), self._order(file.id, file.role)
-            for at in range(0, len(numbers), 2):
-                yield Site(order, file.path, numbers[at], file.id, numbers[at + 1])
+            order = self._order(file.id, file.role)
+            for line, inside in self._loose_calls(file.id)(symbol.name):
+                yield Site(order, file.path, line, file.id, inside)
 
     def _files(self, ids: Collection[int]) -> list[File]:
         """The same files call many of one file's methods."""

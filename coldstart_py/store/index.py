@@ -4,10 +4,11 @@ import os
 import sqlite3
 import sys
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from itertools import chain, compress
+from struct import iter_unpack
 
 from coldstart_py.languages.facts import Symbol
 from coldstart_py.store import format as layout
@@ -192,10 +193,11 @@ class Index:
         data = self._blob("outgoing", file_id)  # absent only while the file waits to be linked
         return Outgoing._make(layout.unpack(layout.expand(data)[1])) if data else Outgoing([], [], {})
 
-    def loose_calls(self, file_id: int) -> dict[str, list[int]]:
-        """For each name called on unknown receivers, two numbers a call: its line and the symbol around it."""
+    def loose_calls(self, file_id: int) -> Callable[[str], Iterator[tuple[int, int]]]:
+        """For a name, the file's calls of it on unknown receivers: each one's line and the symbol around it."""
         data = self._blob("outgoing", file_id)
-        return layout.expand(data)[0] if data else {}
+        packed = layout.expand(data)[0] if data else {}
+        return lambda name: iter_unpack("ii", packed.get(name, b""))
 
     def interface(self, file_id: int) -> tuple[bytes, list[str]]:
         """The file's outline and offers."""

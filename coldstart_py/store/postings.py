@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from coldstart_py.store.format import BLOCK_BITS, BUCKET_BITS, READS, TERMS, posting_row
 
 _PLACES = (1 << BLOCK_BITS) - 1
-_FEW_BUCKETS = 1 << BUCKET_BITS - 1
 _NEXT_TERM = 15  # the bit of a place that says so
 _BUCKET_STARTS = np.arange(1 << BUCKET_BITS, dtype=np.uint64) << np.uint64(64 - BUCKET_BITS)
 
@@ -35,13 +34,9 @@ def _replace(connection: sqlite3.Connection, kind: int, block: int, places: dict
     counts = [len(each) // width for each in places.values()]
     added = added | np.array([place << 16 for place in places], np.uint64).repeat(counts)
     added.sort()
-    is_replaced = replaced[(old >> 16).astype(np.uint16) & _PLACES]
-    changed = _buckets_that_differ(old[is_replaced], added)
-    if len(changed) < _FEW_BUCKETS:  # as after most saves
-        kept = _within(old, changed)
-        entries = np.concatenate([kept[~replaced[kept >> 16 & _PLACES]], _within(added, changed)])
-    else:
-        entries = np.concatenate([old[~is_replaced], added])
+    changed = _buckets_that_differ(old[replaced[_places_of(old)]], added)  # few, after most saves
+    kept = _within(old, changed)
+    entries = np.concatenate([kept[~replaced[_places_of(kept)]], _within(added, changed)])
     entries.sort(kind="stable")  # a merge of two sorted runs
     packed = _packed(kind, entries)
     connection.executemany("INSERT OR REPLACE INTO postings VALUES (?, ?)", [(first + b, packed[b]) for b in changed])
@@ -53,6 +48,10 @@ def _replace(connection: sqlite3.Connection, kind: int, block: int, places: dict
     known = old.searchsorted(terms << 32) < old.searchsorted(terms << 32 | 0xFFFFFFFF)
     new: list[int] = terms[~known].tolist()
     return new
+
+
+def _places_of(entries: NDArray[np.uint64]) -> NDArray[np.uint16]:
+    return (entries >> 16).astype(np.uint16) & np.uint16(_PLACES)
 
 
 def _buckets_that_differ(old: NDArray[np.uint64], new: NDArray[np.uint64]) -> list[int]:

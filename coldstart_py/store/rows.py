@@ -98,7 +98,8 @@ def link_rows(file: layout.File, family: str, links: Links, id_of: Callable[[str
         if (target := id_of(path)) is not None
     ]
     counts = {layout.loose_term(family, name): min(len(calls) // 2, 0xFFFF) for name, calls in loose.items()}
-    outgoing = squeeze((loose, layout.pack((links.external, links.external_bases, own))))
+    packed = {name: array("i", calls).tobytes() for name, calls in loose.items()}
+    outgoing = squeeze((packed, layout.pack((links.external, links.external_bases, own))))
     return LinkRows(file.id, outgoing, edges, _postings(counts), links.reads.tobytes())
 
 

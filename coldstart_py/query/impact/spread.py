@@ -171,8 +171,7 @@ class Spread:
         declarers = self._index.weights(words.term_id(words.name_term(method.name)))
         is_rare = method.exported and len(declarers) <= _RARE_NAME and len(words.parts(method.name)) > 1
         for caller in (callers.keys() if is_rare else callers.keys() & users) - {file.id}:
-            numbers = self._loose_calls(caller).get(method.name, [])
-            for line, inside in zip(numbers[::2], numbers[1::2], strict=True):
+            for line, inside in self._loose_calls(caller)(method.name):
                 share = _FIRMNESS[POSSIBLE] / math.sqrt(len(callers))
                 yield Link(caller, POSSIBLE, line, inside, method.key, file.path, strength * share)
 
