@@ -1,6 +1,7 @@
 """The first stage: from the postings alone, the few dozen files worth a close look."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cached_property
 from heapq import heappush, heappushpop
 from itertools import compress
 
@@ -9,6 +10,7 @@ from coldstart_py.store.index import Catalog, Postings
 from coldstart_py.workspace.roles import TEST
 
 _LOWERED = 0.5  # the factor for a file whose role ranks below source
+_LEADING = 0.3  # of the best score
 
 
 class Rough:
@@ -29,7 +31,20 @@ class Rough:
         for name in question.names:
             for file_id, strength in name.declarers.items():
                 scores[file_id] += 30 * name.share * strength / len(name.declarers) ** 0.5
-        self._ranked = sorted(compress(range(len(scores)), scores), key=scores.__getitem__, reverse=True)
+        self._top = max(scores, default=0.0)
+        self._leading = self._sorted([file_id for file_id, score in enumerate(scores) if score > _LEADING * self._top])
+
+    def _sorted(self, ids: Iterable[int]) -> list[int]:
+        return sorted(ids, key=self._scores.__getitem__, reverse=True)
+
+    @cached_property
+    def _trailing(self) -> list[int]:
+        return self._sorted(compress(range(len(self._scores)), self._scores))[len(self._leading) :]
+
+    def _ranked(self) -> Iterator[int]:
+        """Most queries need only the leading files in order."""
+        yield from self._leading
+        yield from self._trailing
 
     def _add(self, postings: Sequence[Postings], factor: float) -> None:
         scores = self._scores
@@ -39,15 +54,15 @@ class Rough:
 
     def share(self, file_id: int) -> float:
         """Of the best score."""
-        return self._scores[file_id] / self._scores[self._ranked[0]] if self._ranked else 0.0
+        return self._scores[file_id] / self._top if self._top else 0.0
 
     def best(self, among: Collection[int], count: int, lowered: bytes) -> list[int]:
         """`lowered` is not zero for the files of a role that ranks below source."""
-        return self._first(filter(among.__contains__, self._ranked), count, lowered)
+        return self._first(filter(among.__contains__, self._ranked()), count, lowered)
 
     def best_tests(self, count: int) -> list[int]:
         flags = self._catalog.flags
-        tests = (file_id for file_id in self._ranked if flags[file_id] == TEST) if TEST in flags else ()
+        tests = (file_id for file_id in self._ranked() if flags[file_id] == TEST) if TEST in flags else ()
         return self._first(tests, count, bytes(len(flags)))
 
     def _first(self, ranked: Iterable[int], count: int, lowered: bytes) -> list[int]:

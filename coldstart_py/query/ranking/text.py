@@ -1,7 +1,7 @@
 """The signals of a file's text: how often the terms occur, and how close together."""
 
 import math
-from collections import Counter
+from bisect import bisect_left
 from collections.abc import Sequence
 
 from coldstart_py.query.ranking.terms import Question, Variant
@@ -32,8 +32,7 @@ def signals(question: Question, profile: Profile, lines: list[list[int]], in_pat
             related += share * _best_variant(term.related, profile) * (0.3 if numbers else 1.0)
         text += term.weight * count / (count + damping)
         density += share * count / (count + 0.5 + length / 150)
-        halves = [number >> 4 for number in kept]  # a window is 32 lines, and overlaps the next by half
-        for window, times in Counter(halves + [half - 1 for half in halves]).items() if kept else ():
+        for window, times in _windows(kept).items() if kept else ():
             windows[window] = windows.get(window, 0.0) + share * times / (times + 1.2)
     shares = [term.share for term in question.terms]
     alone = (share for share, kept in zip(shares, telling, strict=True) if kept)
@@ -52,10 +51,25 @@ def signals(question: Question, profile: Profile, lines: list[list[int]], in_pat
     }
 
 
+def _windows(numbers: list[int]) -> dict[int, int]:
+    """How many of these lines each window has. A window is 32 lines, and overlaps the next by half."""
+    counts: dict[int, int] = {}
+    start = 0
+    while start < len(numbers):
+        half = numbers[start] >> 4
+        end = bisect_left(numbers, half + 1 << 4, start)
+        counts[half] = end - start
+        counts[half - 1] = counts.get(half - 1, 0) + end - start
+        start = end
+    return counts
+
+
 def without_preamble(lines: list[list[int]], kinds: bytes) -> list[list[int]]:
     last = kinds.rfind(PREAMBLE)
     return [
-        [number for number in numbers if kinds[number] != PREAMBLE] if numbers and numbers[0] <= last else numbers
+        [number for number in numbers[:end] if kinds[number] != PREAMBLE] + numbers[end:]
+        if (end := bisect_left(numbers, last + 1))
+        else numbers
         for numbers in lines
     ]
 
@@ -64,9 +78,11 @@ def shared_lines(shares: Sequence[float], lines: Sequence[list[int]]) -> dict[in
     """The lines that hold several terms, each with the terms' shares together."""
     seen: set[int] = set()
     several: set[int] = set()
-    for numbers in lines:
-        several.update(seen.intersection(numbers))
+    *shorter, longest = sorted(lines, key=len) or [[]]
+    for numbers in shorter:
+        several |= seen.intersection(numbers)
         seen.update(numbers)
+    several |= seen.intersection(longest) if seen else seen
     worth = dict.fromkeys(several, 0.0)
     for share, numbers in zip(shares, lines, strict=True) if several else ():
         for number in several.intersection(numbers):
