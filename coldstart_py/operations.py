@@ -29,7 +29,10 @@ def find(session: Session, options: FindOptions) -> FindResult:
                 file["notes"] = notes[file["path"]]
         return result
 
-    result = consult(session, with_notes, while_building)
+    user = session.place.user
+    result = consult(
+        session, with_notes, while_building, early=user.embeddings in ("static", "off") and not user.reranker
+    )
     _record(session, "find", options.query, [file["path"] for file in result["ranked"]], result["notices"])
     return result
 
@@ -42,7 +45,7 @@ def gs(session: Session, options: GsOptions) -> GsResult:
         result["notes"] = _notes_on(reader, [result["path"]]).get(result["path"], [])
         return result
 
-    result = consult(session, with_notes)
+    result = consult(session, with_notes, early=True)
     _record(session, "gs", options.path, [result["path"]], result["notices"])
     return result
 

@@ -11,6 +11,7 @@ from coldstart_py.errors import ColdstartError, UsageError
 from coldstart_py.keeper.client import Errand, NewerKeeper
 from coldstart_py.keeper.desk import Desk, Request, read_json
 from coldstart_py.query.reader import Place, Reader, Stale
+from coldstart_py.store.database import is_sealed
 from coldstart_py.store.format import Damaged
 from coldstart_py.store.index import Index
 from coldstart_py.typed import Any, NamedTuple, TypeVar
@@ -61,15 +62,24 @@ def consult(
     question: Callable[[Reader], Answer],
     while_building: Callable[[Place], Answer] | None = None,
     whole: bool = False,
+    early: bool = False,
 ) -> Answer:
     """Answer from an index that holds every save made before this call, or with a notice that it may not.
 
     `while_building` answers in place of a first build that takes long. `whole` waits for all, however long it takes.
+    With `early`, a question that changes nothing is first put while the keeper checks the tree. That answer stands if
+    the keeper then leaves the index as it was.
     """
     request, attempts = Request(session.place.user, whole), float(_ATTEMPTS)
+    early_answers: dict[bytes, Answer] = {}  # by the edition of the index
+
+    def meanwhile() -> None:
+        if early and attempts == _ATTEMPTS:
+            early_answers.update(_ask_early(session, question))
+
     while True:
         try:
-            session, caught_up = _catch_up(session, request, while_building is not None)
+            session, caught_up = _catch_up(session, request, while_building is not None, meanwhile)
         except OSError as error:
             return _from_memory(session, question, error, whole)
         except _Unbuilt:
@@ -80,6 +90,8 @@ def consult(
             ) from None
         try:
             with closing(Index.snapshot(session.desk.folder)) as index:
+                if caught_up and early_answers and (edition := index.meta("edition")) in early_answers:
+                    return early_answers[edition]
                 if caught_up and not index.meta("settled") and (attempts := attempts - 0.5) > 0:
                     continue  # a large patch began just after our request was granted
                 reader = Reader(session.place, index, may_retry=caught_up and attempts > _ATTEMPTS - 2)
@@ -94,6 +106,15 @@ def consult(
                 ) from None
             # The first failure may only be a rebuild that has just begun.
             request = Request(session.place.user, damage=f"a reader met: {error}" if attempts < _ATTEMPTS - 1 else None)
+
+
+def _ask_early(session: Session, question: Callable[[Reader], Answer]) -> dict[bytes, Answer]:
+    """Nobody has vouched for this index yet, so any failure only means that the question is put again."""
+    if session.desk.is_kept() and is_sealed(session.desk.folder):
+        with suppress(Exception), closing(Index.snapshot(session.desk.folder)) as index:
+            if index.meta("settled"):
+                return {index.meta("edition"): question(Reader(session.place, index, may_retry=True, is_early=True))}
+    return {}
 
 
 def _in_doubt(reader: Reader, question: Callable[[Reader], Answer]) -> Answer:
@@ -120,18 +141,20 @@ def _from_memory(session: Session, question: Callable[[Reader], Answer], error: 
         return question(reader)
 
 
-def _catch_up(session: Session, request: Request, impatient: bool) -> tuple[Session, bool]:
+def _catch_up(
+    session: Session, request: Request, impatient: bool, meanwhile: Callable[[], None]
+) -> tuple[Session, bool]:
     """Also gives the session to go on with, whose state folder is a stand-in where ours can't be used."""
     try:
-        return session, _wait(session, request, impatient)
+        return session, _wait(session, request, impatient, meanwhile)
     except (OSError, NewerKeeper) as error:
         if getattr(error, "errno", None) in _NO_ROOM:
             raise
     session = session._replace(place=session.place._replace(home=_spare_home()), daemon=False)
-    return session, _wait(session, request, impatient)
+    return session, _wait(session, request, impatient, lambda: None)
 
 
-def _wait(session: Session, request: Request, impatient: bool) -> bool:
+def _wait(session: Session, request: Request, impatient: bool, meanwhile: Callable[[], None]) -> bool:
     """Whether the keeper caught up. Raises `_Unbuilt` where waiting ended with no index to answer from."""
     desk, unbuilt_at = session.desk, 0.0
 
@@ -150,15 +173,15 @@ def _wait(session: Session, request: Request, impatient: bool) -> bool:
         return waited > BUILD_SECONDS or (waited - unbuilt_at > CATCH_UP_SECONDS and not is_starting)
 
     try:
-        return Errand(session.place.root, desk, request, session.daemon).wait(give_up)
+        errand = Errand(session.place.root, desk, request, session.daemon)
+        meanwhile()
+        return errand.wait(give_up)
     finally:
         if session.progress:
             session.progress(None)
 
 
 def _is_built(desk: Desk) -> bool:
-    from coldstart_py.store.database import is_sealed
-
     with suppress(sqlite3.Error, Damaged), closing(Index.snapshot(desk.folder)) as index:
         return is_sealed(desk.folder) and bool(index.meta("built"))
     return False

@@ -33,8 +33,9 @@ class Stale(Exception):
 
 
 class Reader:
-    def __init__(self, place: Place, index: Index, may_retry: bool = False) -> None:
+    def __init__(self, place: Place, index: Index, may_retry: bool = False, is_early: bool = False) -> None:
         self.place, self.index, self._may_retry = place, index, may_retry
+        self.is_early = is_early  # the keeper has not yet said that the index is fresh
         self.notices: list[str] = []
 
     def notice(self, text: str) -> None:

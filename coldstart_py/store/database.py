@@ -48,6 +48,7 @@ class Database:
         """Open the folder's index if it is sound and was made by this recipe, else start an empty one."""
         self._folder, self._recipe, self.file = folder, recipe, layout.database_file(folder)
         self._log_state: object = None
+        self._changes = 0  # of the connection, when its transaction began
         self.discarded: str | None = None  # why an index that was there was not kept
         if any(name.startswith("index-") for name in os.listdir(folder)):
             self.discarded = _fault_of(folder, recipe)
@@ -100,19 +101,29 @@ class Database:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        self.connection.execute("BEGIN IMMEDIATE")
+        self._begin()
         try:
             yield
-            self.connection.execute("COMMIT")
+            self._commit()
         finally:
             self.connection.rollback()
             self._log_state = _log_state(self.file)
 
     def commit_part(self) -> None:
         """Inside a transaction: keep what has been written, and go on."""
-        self.connection.execute("COMMIT")
+        self._commit()
         self.trim(_LOG_LIMIT_IN_A_PATCH)
+        self._begin()
+
+    def _begin(self) -> None:
         self.connection.execute("BEGIN IMMEDIATE")
+        self._changes = self.connection.total_changes
+
+    def _commit(self) -> None:
+        """Two snapshots of one edition hold the same, even where the file was made anew in between."""
+        if self.connection.total_changes != self._changes:
+            self.connection.execute("INSERT OR REPLACE INTO meta VALUES ('edition', ?)", (layout.pack(os.urandom(16)),))
+        self.connection.execute("COMMIT")
 
     def trim(self, limit: int = _LOG_LIMIT) -> None:
         with suppress(OSError):

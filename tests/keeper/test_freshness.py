@@ -22,12 +22,14 @@ from keepers import (
     names,
     repairs,
     run_under,
+    session,
     status,
     suspended,
     until,
 )
 
 from coldstart_py.errors import UsageError
+from coldstart_py.session import consult
 
 
 @pytest.fixture(scope="module", params=["default", "recursive", "off"])
@@ -45,6 +47,22 @@ def test_each_save_is_in_the_next_answer(watched):
     for number in range(30):
         watched.write({"saved.py": define(f"version{number:02}")})
         assert names(gs(watched, "saved.py")) == [f"version{number:02}"]
+
+
+@linux_only
+@pytest.mark.parametrize(("saved", "seen"), [({}, [2]), ({"new.py": define("fresh")}, [2, 3])])
+def test_an_early_answer_stands_only_if_the_keeper_changes_nothing(project, saved, seen):
+    process, counts = keeper(project.commit("start", LIBRARY)), []
+
+    def count_files(reader):
+        counts.append(reader.index.meta("files"))
+        process.resume()
+        return counts[-1]
+
+    with suspended(process):
+        project.write(saved)
+        assert consult(session(project), count_files, early=True) == seen[-1]
+    assert counts == seen
 
 
 def test_an_atomic_save_with_the_old_size_and_time(watched):

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Collection, Iterator, Sequence
 
 from coldstart_py.errors import UsageError
-from coldstart_py.query.reader import Place, Reader
+from coldstart_py.query.reader import Place, Reader, Stale
 from coldstart_py.store.format import RECODED
 
 REGEX_SECONDS = 5.0
@@ -68,6 +68,8 @@ def texts(place: Place, paths: Sequence[str]) -> Iterator[tuple[str, str]]:
 
 def scan(reader: Reader, ids: Collection[int], nominate: Callable[[list[str]], list[str]]) -> Iterator[tuple[int, str]]:
     """The text of each nominated file, and of each whose bytes a program would not read as we do."""
+    if reader.is_early:  # a word that the index lacks may have been saved just now
+        raise Stale
     paths, flags = reader.index.catalog[:2]
     id_of = {paths[file_id]: file_id for file_id in ids}
     plain = sorted(path for path, file_id in id_of.items() if not flags[file_id] & RECODED)
