@@ -47,6 +47,11 @@ def parts(identifier: str) -> list[str]:
     return found
 
 
+def all_parts(text: str) -> list[str]:
+    """Those of each of the text's identifiers, in order."""
+    return [part for identifier in identifiers(text) for part in parts(identifier)]
+
+
 def fold(name: str) -> str:
     """What all spellings of a name share: `applyDiscount`, `apply_discount` and `apply-discount?` fold alike."""
     if not name.isascii():

@@ -25,8 +25,7 @@ class Static:
 
     def vector(self, query: str) -> Sequence[float]:
         total = [0.0] * self.table.dimensions
-        spelled = (part for identifier in words.identifiers(query) for part in words.parts(identifier))
-        for word in list(dict.fromkeys(spelled))[:60]:
+        for word in list(dict.fromkeys(words.all_parts(query)))[:60]:
             for weight, row in self.pieces(word):
                 total = [sum_ + weight * value for sum_, value in zip(total, memoryview(row).cast("b"), strict=True)]
         return total

@@ -125,15 +125,12 @@ class _Linking:
         expressions = self.sites.expressions
         for index, line, inside in zip(*map(accumulate, self.sites.calls), strict=True):
             value = values[index]
-            if value is None or value[0] != CALLED:
-                if value is None or value[0] != LIBRARY:
-                    self._unresolved(expressions[index], value, values, line, inside)
-                continue
-            for each in value[1]:
-                if each.key:
-                    self.references.add((each.file.path, each.key, CALL, line, inside))
-            if value[5]:
-                self._refer(value[5], POSSIBLE, line, inside)
+            if value is not None and value[0] == CALLED:
+                self._refer(value[1], CALL, line, inside)
+                if value[5]:
+                    self._refer(value[5], POSSIBLE, line, inside)
+            elif value is None or value[0] != LIBRARY:
+                self._unresolved(expressions[index], value, values, line, inside)
 
     def _uses(self, values: Values) -> None:
         for index, line, inside in zip(*map(accumulate, self.sites.uses), strict=True):

@@ -7,6 +7,7 @@ from zlib import crc32
 
 import numpy as np
 
+from coldstart_py import runs
 from coldstart_py.graph.links import Library
 from coldstart_py.languages import outline as o
 from coldstart_py.languages.outline import Outline, digest
@@ -121,7 +122,7 @@ class Reader:
         every = np.frombuffer(reads, np.int64)
         terms = every[every >= 0].astype(np.uint32)
         terms.sort()
-        return array("I", terms[:1].tobytes() + terms[1:][terms[1:] != terms[:-1]].tobytes())
+        return array("I", runs.distinct(terms).tobytes())
 
     def load(self, path: str) -> File | None:
         """Notes no read: for a file that an offer has just named."""

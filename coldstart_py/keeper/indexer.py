@@ -46,6 +46,7 @@ def recipe() -> str:
         "keeper/profiling.py",
         "keeper/terms.py",
         "expansion.py",
+        "runs.py",
         "words.py",
         "templates.py",
     ):
@@ -135,8 +136,8 @@ class Indexer:
                     site,
                     self._journal.progress,
                     self._isolate or bool(retried),
-                    self._warm_lexicon(len(difference.suspects)),
                     crew,
+                    self._warm_lexicon(len(difference.suspects)),
                 )
                 patch.apply(difference, history, embed, meta)
         self._isolate = False

@@ -61,35 +61,32 @@ class Patch:
         site: Site,
         progress: Progress,
         isolate: bool,
+        crew: Crew,
         lexicon: Lexicon | None = None,
-        crew: Crew | None = None,
     ) -> None:
         """With `isolate`, even a few files are parsed in a worker, where a crashing grammar can't end the keeper."""
         self._database, self._site, self._progress, self._isolate = database, site, progress, isolate
         self._writer = Writer(database.connection)
         self._workshop = Workshop(site, self._writer.index, lexicon)
-        self._crew = crew or Crew()
+        self._crew = crew
         self._history: Future[History] | None = None  # until it is written
         self.touched: list[int] = []
         self.removed = self.linked = 0
 
     def apply(self, difference: Difference, history: Future[History] | None, embed: bool, meta: dict[str, Any]) -> None:
         writer, self._history = self._writer, history
-        try:
-            with self._database.transaction():
-                if embed:
-                    writer.use_model(backends.identity(self._site.user))
-                self._read(difference, "read_and_embed" if embed else "read")
-                for part in self._parts("link", writer.waiting(layout.LINK)):
-                    writer.put_links(part)
-                    self.linked += len(part)
-                for part in self._parts("embed", writer.waiting(layout.EMBED) if embed else []):
-                    writer.put_vectors(part)
-                self._put_history()
-                for key, value in (meta | {"built": True, "settled": True}).items():
-                    writer.set_meta(key, value)
-        finally:
-            self._crew.close()
+        with self._database.transaction():
+            if embed:
+                writer.use_model(backends.identity(self._site.user))
+            self._read(difference, "read_and_embed" if embed else "read")
+            for part in self._parts("link", writer.waiting(layout.LINK)):
+                writer.put_links(part)
+                self.linked += len(part)
+            for part in self._parts("embed", writer.waiting(layout.EMBED) if embed else []):
+                writer.put_vectors(part)
+            self._put_history()
+            for key, value in (meta | {"built": True, "settled": True}).items():
+                writer.set_meta(key, value)
 
     def _put_history(self) -> None:
         if self._history:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from coldstart_py import templates, words
+from coldstart_py import runs, templates, words
 from coldstart_py.keeper.terms import Terms
 from coldstart_py.languages.facts import KINDS, Facts, Symbol
 from coldstart_py.store.profile import COMMENT, DECLARATION, LAST_LINE, PREAMBLE, PackedProfile
@@ -87,8 +87,8 @@ class _Places:
         lines = np.minimum(np.arange(len(per_line)) - firsts[text_of] + (text_of % _TEXTS == _BODY), LAST_LINE)
         entries = (text_of << 48 | lines).repeat(per_line) | numbers.astype(np.int64) << 16
         entries.sort()
-        entries = entries[_runs(entries)[:-1]]
-        bounds = _runs(entries >> 16).nonzero()[0]
+        entries = runs.distinct(entries)
+        bounds = runs.bounds(entries >> 16).nonzero()[0]
         self.keys = entries[bounds[:-1]] >> 16  # a text, and in the low half a term
         self.counts = np.diff(bounds)
         term_bounds = self.keys.searchsorted(np.arange(len(texts) + 1) << 32)
@@ -116,14 +116,6 @@ def _spans(symbols: list[Symbol]) -> bytes:
     return array("H", lines if max(lines, default=0) <= LAST_LINE else [min(n, LAST_LINE) for n in lines]).tobytes()
 
 
-def _runs(values: NDArray[np.integer]) -> NDArray[np.bool_]:
-    """True where a run of equal values starts, and once more after the last."""
-    starts = np.empty(len(values) + 1, bool)
-    starts[0] = starts[-1] = True
-    np.not_equal(values[:-1], values[1:], out=starts[1:-1])
-    return starts
-
-
 def _postings(places: _Places, declared: list[dict[int, int]]) -> list[bytes]:
     """For each file: each term once, with the sum of its weights.
 
@@ -138,7 +130,7 @@ def _postings(places: _Places, declared: list[dict[int, int]]) -> list[bytes]:
     weights = np.concatenate((found, [weight for terms in declared for weight in terms.values()]))
     order = keys.argsort(kind="stable")
     keys = keys[order]
-    is_first = _runs(keys)[:-1]
+    is_first = runs.bounds(keys)[:-1]
     sums, keys = np.bincount(is_first.cumsum(), weights[order])[1:], keys[is_first]
     entries = keys << 32 | np.maximum(sums, 1).astype(np.int64)
     bounds = keys.searchsorted(np.arange(len(declared) + 1) << 32).tolist()

@@ -1,9 +1,11 @@
 """An index in memory, built for one answer where no folder can be written to."""
 
 from concurrent.futures import Future
+from contextlib import closing
 
 from coldstart_py.embeddings import backends, table
 from coldstart_py.keeper.chronicle import Chronicle, History
+from coldstart_py.keeper.crew import Crew
 from coldstart_py.keeper.patch import Difference, Patch
 from coldstart_py.keeper.workshop import Site
 from coldstart_py.store.database import MemoryDatabase
@@ -17,6 +19,7 @@ def build(root: str, home: str, settings: Settings, user: UserSettings) -> Index
     history.set_result(chronicle.read(chronicle.version(), []))
     difference = Difference(dict.fromkeys(Tree(root, settings, home).scan()), [])
     embed = user.embeddings == "static" and table.is_prepared(backends.model_of(user))
-    patch = Patch(database, Site(root, "", settings.max_file_size, user), lambda *_: None, isolate=False)
-    patch.apply(difference, history, embed, {"absent": chronicle.absent_files()})
+    with closing(Crew()) as crew:
+        patch = Patch(database, Site(root, "", settings.max_file_size, user), lambda *_: None, isolate=False, crew=crew)
+        patch.apply(difference, history, embed, {"absent": chronicle.absent_files()})
     return Index(database.connection)

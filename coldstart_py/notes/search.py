@@ -77,7 +77,7 @@ def _known_words(backend: backends.Backend, query: str) -> str:
     """The table spells a word that it doesn't know from scraps, which are close to other such words."""
     if not isinstance(backend, Static):
         return query
-    spelled = (part for identifier in words.identifiers(query) for part in words.parts(identifier))
+    spelled = words.all_parts(query)
     return " ".join(word for word in spelled if 3 * len(backend.pieces(word)) <= max(3, len(word)))
 
 

@@ -215,7 +215,7 @@ class Index:
 
     def offering(self, key: str) -> list[str]:
         rows = self._sql("SELECT path FROM offers JOIN files USING (id) WHERE key = ?", (to_bytes(key),)).fetchall()
-        return sorted([to_text(path) for (path,) in rows]) if rows else rows
+        return sorted([to_text(path) for (path,) in rows])
 
     def offer_count(self) -> int:
         return int(self._sql("SELECT count(*) FROM offers").fetchone()[0])

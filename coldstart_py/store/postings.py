@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from coldstart_py import runs
 from coldstart_py.store.format import BLOCK_BITS, BUCKET_BITS, READS, TERMS, posting_row
 
 _PLACES = (1 << BLOCK_BITS) - 1
@@ -43,8 +44,7 @@ def _replace(connection: sqlite3.Connection, kind: int, block: int, places: dict
 
     if kind != TERMS:
         return []
-    terms = added >> 32
-    terms = np.concatenate([terms[:1], terms[1:][terms[1:] != terms[:-1]]])
+    terms = runs.distinct(added >> 32)
     known = old.searchsorted(terms << 32) < old.searchsorted(terms << 32 | 0xFFFFFFFF)
     new: list[int] = terms[~known].tolist()
     return new
@@ -84,8 +84,7 @@ def _packed(kind: int, entries: NDArray[np.uint64]) -> list[bytes]:
     if kind != READS:
         return _cut(entries, starts)
     terms = (entries >> 32).astype(np.uint32)
-    is_next = np.ones(len(terms), bool)
-    np.not_equal(terms[1:], terms[:-1], out=is_next[1:])
+    is_next = runs.bounds(terms)[:-1]
     places = (entries >> 16).astype(np.uint16) | is_next.astype(np.uint16) << _NEXT_TERM
     distinct = _cut(terms[is_next], entries[is_next].searchsorted(_BUCKET_STARTS))
     return [some and len(some).to_bytes(4) + some + at for some, at in zip(distinct, _cut(places, starts), strict=True)]

@@ -63,7 +63,7 @@ def squeeze(record: object) -> bytes:
 
 
 def file_rows(path: str, content: Content, facts: Facts, role: int, profile: PackedProfile, terms: bytes) -> FileRows:
-    offers, columns = tuple(sorted(set(facts.offers))), list(zip(*facts.symbols, strict=True)) or [(), ()]
+    offers, columns = facts.offers, list(zip(*facts.symbols, strict=True)) or [(), ()]
     return FileRows(
         path,
         content.digest,

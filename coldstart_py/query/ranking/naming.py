@@ -73,9 +73,7 @@ class Naming:
 
 @lru_cache(maxsize=8192)
 def _stems(segment: str) -> tuple[str, ...]:
-    stem = words.Splitter().stem
-    spelled = map(words.parts, words.identifiers(segment))
-    return tuple(stem(word) for parts in spelled for word in parts)
+    return tuple(map(words.Splitter().stem, words.all_parts(segment)))
 
 
 def _leading(fits: list[float]) -> float:
