@@ -7,8 +7,7 @@ from Stemmer import Stemmer
 
 LONGEST = 64
 LONGEST_IDENTIFIER = 256  # the rest of one is left out
-PART = r"[A-Z]?[a-z]+|[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[0-9]+"
-_PART = re.compile(PART)
+_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[0-9]+")
 # Letters, digits, `_` and the bytes of non-ASCII characters stay; all else but the line end separates.
 _SEPARATE = bytes(b if chr(b).isalnum() or b in b"_\n" or b > 127 else 32 for b in range(256))
 
@@ -37,7 +36,10 @@ def parts(identifier: str) -> list[str]:
     import unicodedata
 
     identifier = unicodedata.normalize("NFC", identifier)
-    shape = "".join("A" if c.isupper() else "0" if c.isdigit() else "a" if c.isalpha() else " " for c in identifier)
+    shape = "".join(
+        c if c.isascii() else "A" if c.isupper() else "0" if c.isdigit() else "a" if c.isalpha() else " "
+        for c in identifier
+    )
     found = []
     for match in _PART.finditer(shape):
         part = identifier[match.start() : match.end()].casefold()

@@ -7,9 +7,9 @@ from functools import cache
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from coldstart_py import words
+from coldstart_py import expansion, words
 from coldstart_py.embeddings.table import Piece
-from coldstart_py.expansion import Expander, ascii_parts
+from coldstart_py.expansion import Expander, Expansion
 
 _PASSAGES_AT_ONCE = 24  # each is multiplied with the words of all of them
 
@@ -24,13 +24,11 @@ class Sums:
         self._vectors = bytearray()  # a row for each word
         self._unsummed: list[list[Piece]] = []  # the words that come after those
         self._row_of = cache(self._row)
-        self._row_of_part = cache(lambda part: self._row_of(part.decode().lower()))
-        self._expander = Expander(self._identifier_rows)
+        self._expander = Expander(expansion.parts, self._rows)
 
-    def _identifier_rows(self, identifier: bytes) -> bytes:
-        if identifier.isascii():
-            return b"".join(map(self._row_of_part, ascii_parts(identifier[:200])))
-        return b"".join(map(self._row_of, words.parts(identifier[:200].decode(errors="ignore"))))
+    def _rows(self, tokens: list[bytes]) -> Expansion:
+        rows = [b"".join(map(self._row_of, words.parts(token[:200].decode(errors="ignore")))) for token in tokens]
+        return Expansion(np.frombuffer(b"".join(rows), np.uint32), np.fromiter(map(len, rows), np.intp) // 4)
 
     def _row(self, word: str) -> bytes:
         """Empty for a word that the model has nothing for."""

@@ -1,10 +1,11 @@
 """The terms of whole texts, by the rules of `words.Splitter`, and how the vocabulary spells them."""
 
-import sys
 from functools import lru_cache
 
-from coldstart_py import words
-from coldstart_py.expansion import Expander, ascii_parts
+import numpy as np
+
+from coldstart_py import expansion, words
+from coldstart_py.expansion import Expander, Expansion
 
 _LONGEST_LISTED_WORD = 16  # longer ones are whole identifiers, whose parts are listed anyway
 _REMEMBERED = 1 << 16
@@ -14,30 +15,41 @@ class Terms:
     def __init__(self) -> None:
         self._splitter = words.Splitter()
         self._spellings: dict[int, str] = {}
-        self._of_part = lru_cache(_REMEMBERED)(self._stemmed)
+        self._by_parts = Expander(expansion.parts, self._of_parts)
         self.name_id = lru_cache(_REMEMBERED)(self._name_id)
-        self.of = Expander(self._of_identifier).of
+        self.of = Expander(expansion.identifiers, self._of_identifiers).of
 
     def take_spellings(self) -> dict[int, str]:
         """Those of the terms that were first met since the last call."""
         taken, self._spellings = self._spellings, {}
         return taken
 
-    def _of_identifier(self, identifier: bytes) -> bytes:
-        if len(identifier) > words.LONGEST_IDENTIFIER or not identifier.isascii():
-            return b"".join(map(self._packed, self._splitter.terms(identifier.decode(errors="ignore"))))
-        parts = ascii_parts(identifier)
-        terms = b"".join(map(self._of_part, parts))
-        return terms + self._stemmed(identifier.replace(b"_", b"")) if len(parts) > 1 else terms
+    def _of_identifiers(self, identifiers: list[bytes]) -> Expansion:
+        """Most are plain: ASCII, and not cut short. Their parts are mostly known already."""
+        plain = [each if len(each) <= words.LONGEST_IDENTIFIER and each.isascii() else b"" for each in identifiers]
+        numbers, counts = self._by_parts.of(lines := b"\n".join(plain).decode())
+        wholes, stem = lines.replace("_", "").lower().split("\n"), self._splitter.stem
+        more = [
+            [stem(whole)] if count > 1 and len(whole) <= words.LONGEST else [] if whole else self._split(identifier)
+            for identifier, whole, count in zip(identifiers, wholes, counts.tolist(), strict=True)
+        ]
+        added = self._numbered(more)
+        return Expansion(np.insert(numbers, counts.cumsum().repeat(added.counts), added.numbers), counts + added.counts)
 
-    def _stemmed(self, word: bytes) -> bytes:
-        return self._packed(self._splitter.stem(word.decode().lower())) if len(word) <= words.LONGEST else b""
+    def _of_parts(self, parts: list[bytes]) -> Expansion:
+        stem = self._splitter.stem
+        return self._numbered([[stem(part.decode().lower())] if len(part) <= words.LONGEST else [] for part in parts])
 
-    def _packed(self, term: str) -> bytes:
-        number = words.term_id(term)
-        if len(term) <= _LONGEST_LISTED_WORD and term.isalpha():
-            self._spellings[number] = term
-        return number.to_bytes(4, sys.byteorder)
+    def _split(self, identifier: bytes) -> list[str]:
+        return self._splitter.terms(identifier.decode(errors="ignore"))
+
+    def _numbered(self, lists: list[list[str]]) -> Expansion:
+        terms = [term for each in lists for term in each]
+        numbers = list(map(words.term_id, terms))
+        for number, term in zip(numbers, terms, strict=True):
+            if len(term) <= _LONGEST_LISTED_WORD and term.isalpha():
+                self._spellings[number] = term
+        return Expansion(np.array(numbers, np.uint32), np.fromiter(map(len, lists), np.intp))
 
     def _name_id(self, name: str) -> int:
         term = words.name_term(name)

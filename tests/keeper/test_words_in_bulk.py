@@ -1,5 +1,8 @@
 """Words are worked out for many files at once, by other code than a query's. Both must agree, whatever came before."""
 
+from itertools import chain, product
+
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -58,6 +61,18 @@ def test_a_text_has_the_terms_that_a_query_would(monkeypatch, slot_bits, remembe
         assert in_bulk(terms, text) == one_by_one(text)
 
     check()
+
+
+def test_every_short_mix_of_cases_and_digits_is_cut_as_a_query_would():
+    text = "\n".join("".join(letters) for size in range(1, 6) for letters in product("Abs1_é", repeat=size))
+    assert in_bulk(Terms(), text) == one_by_one(text)
+    by_parts = expansion.Expander(expansion.parts, lambda tokens: in_parts([each.decode() for each in tokens]))
+    assert by_parts.of(text).numbers.tolist() == in_parts(text.split()).numbers.tolist()
+
+
+def in_parts(tokens):
+    parts = [[words.term_id(part) for part in words.parts(token)] for token in tokens]
+    return expansion.Expansion(np.array([*chain(*parts)], np.uint32), np.array([*map(len, parts)]))
 
 
 def test_identifiers_that_differ_in_one_letter_anywhere_are_told_apart():
