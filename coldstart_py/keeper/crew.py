@@ -8,7 +8,7 @@ import pickle
 import subprocess
 import sys
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from queue import SimpleQueue
@@ -19,6 +19,7 @@ from coldstart_py.keeper.workshop import Site
 from coldstart_py.workspace.git import NO_WINDOW
 
 _ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1")
+_AHEAD = 64  # batches that may be done while an earlier, long one is not
 _running: set[subprocess.Popen[bytes]] = set()
 
 
@@ -104,7 +105,7 @@ class Crew:
             worker.start()
 
     def map(
-        self, site: Site, job: str, items: Sequence[Any], batch: int, most: int, instead: Callable[[Any], Any] | None
+        self, site: Site, job: str, batches: Iterable[Sequence[Any]], most: int, instead: Callable[[Any], Any] | None
     ) -> Iterator[Any]:
         """The job's results, in order. `instead` gives the result for an item that crashes a worker."""
         idle: SimpleQueue[Worker] = SimpleQueue()
@@ -134,9 +135,9 @@ class Crew:
         threads = ThreadPoolExecutor(len(hired))
         ahead: deque[Future[list[Any]]] = deque()
         try:
-            for start in range(0, len(items), batch):
-                ahead.append(threads.submit(work, items[start : start + batch]))
-                if len(ahead) > 16 * len(hired):
+            for batch in batches:
+                ahead.append(threads.submit(work, batch))
+                if len(ahead) > _AHEAD + 16 * len(hired):
                     yield from ahead.popleft().result()
             while ahead:
                 yield from ahead.popleft().result()

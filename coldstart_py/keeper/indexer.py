@@ -117,17 +117,18 @@ class Indexer:
     def _update(self, dirty: Collection[str], retry_parses: bool) -> str | None:
         """Returns the invariant that the patch broke, if it did."""
         started, index = time.monotonic(), self.index
+        is_first, was_empty = not index.meta("built"), not index.meta("files")
         with ThreadPoolExecutor(1) as thread, closing(Crew()) as crew:
             crew.start(workers_for(len(dirty)))
+            history = self._history(thread, index) if was_empty else None  # git has the other cores to itself
             difference, everything = self._difference(set(dirty), index)
-            history = self._history(thread, index)  # only now, since the workers wait for the difference
+            history = history or self._history(thread, index)  # only now, since the workers wait for the difference
             gone = set(difference.gone)
             retried = [file.path for file in index.unfinished_files() if file not in gone] if retry_parses else []
             difference.suspects.update(dict.fromkeys(retried))
             embed = self._owes_static_vectors(index, bool(difference.suspects))
             meta = {"max_file_size": self._settings.max_file_size, "absent": self._chronicle.absent_files()}
             outdated = any(index.meta(key) != value for key, value in (meta | {"settled": True}).items())
-            is_first, was_empty = not index.meta("built"), not index.meta("files")
             patch = None
             if difference.suspects or difference.gone or history or embed or outdated:
                 site = self.site(_RETRY_SECONDS) if retried else self.site()

@@ -1,5 +1,6 @@
 """The one way to change the index. A build is a patch of every file."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from itertools import islice
@@ -10,6 +11,7 @@ from coldstart_py.graph.linker import changed_reads
 from coldstart_py.keeper.chronicle import History
 from coldstart_py.keeper.crew import Crew, cores
 from coldstart_py.keeper.workshop import Lexicon, Reading, Site, Workshop
+from coldstart_py.languages.table import language_of
 from coldstart_py.store import format as layout
 from coldstart_py.store.database import Database, MemoryDatabase
 from coldstart_py.store.format import File
@@ -20,7 +22,29 @@ from coldstart_py.workspace import text
 Progress = Callable[[str, int, int], None]  # what is being done, how much is done, and of how much
 
 _AT_ONCE = 1 << layout.BLOCK_BITS  # files held in memory before they are written
+_LAST_PART = 64  # files; the workers are idle while it is written
 _BATCHES_EACH = 10  # at least, so that no worker waits long for the last one
+_LARGEST_BATCH = 500
+
+
+def _cut(items: Sequence[Any], size: int) -> list[Sequence[Any]]:
+    return [items[start : start + size] for start in range(0, len(items), size)]
+
+
+def _cut_by_language(files: Sequence[Any], size: int) -> list[Sequence[Any]]:
+    """A query takes up to a third of a second to compile, so the files of a rare language go to one worker."""
+    groups = defaultdict(list)
+    for file in files:
+        groups[language_of(file[0])].append(file)
+    rare = min(len(files) // (_BATCHES_EACH * cores()), _LARGEST_BATCH)
+    ordered = sorted(groups.values(), key=len)
+    return [batch for group in ordered for batch in _cut(group, size if len(group) > rare else rare)]
+
+
+def _early_parts(total: int) -> list[int]:
+    """The sizes of the parts that are committed before the last."""
+    before_last = range(total - _LAST_PART if total > _AT_ONCE else 0)
+    return list(map(len, _cut(before_last, _AT_ONCE)))
 
 
 class _Job(NamedTuple):
@@ -29,11 +53,13 @@ class _Job(NamedTuple):
     batch: int
     most_workers: int
     needs_index: bool = True
+    cut: Callable[[Sequence[Any], int], list[Sequence[Any]]] = _cut
 
 
+_READ = _Job("parsing", 48, 24, 32, needs_index=False, cut=_cut_by_language)
 _JOBS = {
-    "read": _Job("parsing", 48, 24, 32, needs_index=False),
-    "read_and_embed": _Job("parsing", 48, 24, 32, needs_index=False),
+    "read": _READ,
+    "read_and_embed": _READ,
     "link": _Job("linking", 200, 64, 4),  # each linker comes to hold much of the graph, so more would cost memory
     "embed": _Job("embedding", 400, 64, 4),
 }
@@ -41,8 +67,7 @@ _JOBS = {
 
 def workers_for(files: int) -> int:
     """How many it takes to read them."""
-    job = _JOBS["read"]
-    return min(files // job.batch, job.most_workers) if files >= job.worth_workers else 0
+    return min(files // _READ.batch, _READ.most_workers) if files >= _READ.worth_workers else 0
 
 
 class Difference(NamedTuple):
@@ -147,12 +172,12 @@ class Patch:
         if job.needs_index:
             self._commit_part()  # workers see only what is committed
         batch = min(job.batch, len(items) // (_BATCHES_EACH * cores()) + 1)
-        mapped = self._crew.map(self._site, name, items, batch, job.most_workers, instead)
+        mapped = self._crew.map(self._site, name, job.cut(items, batch), job.most_workers, instead)
         results = self._counted(job, len(items), mapped)
-        while part := list(islice(results, _AT_ONCE)):
-            yield part
-            if len(part) == _AT_ONCE:
-                self._commit_part()
+        for size in _early_parts(len(items)):
+            yield list(islice(results, size))
+            self._commit_part()
+        yield list(results)
 
     def _counted(self, job: _Job, total: int, results: Iterator[Any]) -> Iterator[Any]:
         for done, result in enumerate(results):

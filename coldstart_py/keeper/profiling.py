@@ -21,7 +21,7 @@ _HEAD = 12_000
 _IMPORTS = re.compile(
     r"\n(?:(?:import[ {]|from \S+ import |using [\w.= ]+;|# ?include|require[ _(]|use \S+;|package ).*\n+)+"
 )
-_LICENCE = re.compile(r"(?i)copyright|licen[sc]e[d -]")
+_LICENCE = re.compile(r"copyright|licen[sc]e[d -]")
 _KIND_PLACES = {kind: place for place, kind in enumerate(KINDS)}
 # How strongly a name belongs to a file: as its own name, or as a declaration of some kind.
 _FILE_NAME = 1
@@ -150,8 +150,8 @@ def _line_kinds(text: str, facts: Facts) -> bytes:
         else:
             mark(first, last, COMMENT)
     head = "\n" + text[:_HEAD]
-    if facts.comments and (licence := _LICENCE.search(head, 0, 1500)):
-        first = last = head.count("\n", 0, licence.start())
+    if facts.comments and (licence := _LICENCE.search(head[:1500].lower())):
+        first = last = licence.string.count("\n", 0, licence.start())
         while last < size and kinds[last] == COMMENT:
             last += 1
         mark(first, last - 1, PREAMBLE)

@@ -13,7 +13,8 @@ from coldstart_py.languages.draft import Declaration, Draft, Import, Note, dotte
 from coldstart_py.languages.expressions import NOTHING, NULL
 from coldstart_py.languages.facts import Symbol
 from coldstart_py.languages.forms import Forms
-from coldstart_py.languages.matches import Match, Matches, first
+from coldstart_py.languages.grammars import Match
+from coldstart_py.languages.matches import Matches, first
 from coldstart_py.languages.outline import Entry, Expression, Formula, Sites, Table
 from coldstart_py.languages.rules import Rules
 from coldstart_py.languages.scopes import Binding, Scope

@@ -6,9 +6,9 @@ from tree_sitter import Node
 
 from coldstart_py.languages import parts as p
 from coldstart_py.languages.draft import Declaration, Draft, dotted
-from coldstart_py.languages.grammars import Captures
+from coldstart_py.languages.grammars import Captures, Match
 from coldstart_py.languages.headers import header_of, modifiers_in, one_line, signature_of
-from coldstart_py.languages.matches import Match, Matches, first
+from coldstart_py.languages.matches import Matches, first
 from coldstart_py.languages.outline import (
     CALLABLE_KINDS,
     CONSTANT,

@@ -10,8 +10,8 @@ from coldstart_py.languages import outline as o
 from coldstart_py.languages import parts as p
 from coldstart_py.languages.declarations import Declarer
 from coldstart_py.languages.draft import Declaration, Import
+from coldstart_py.languages.grammars import Match
 from coldstart_py.languages.implicit import sought
-from coldstart_py.languages.matches import Match
 from coldstart_py.languages.outline import CALLABLE, TYPE, VALUE, Expression
 from coldstart_py.languages.rules import Rules
 from coldstart_py.languages.scopes import Binding, Scope

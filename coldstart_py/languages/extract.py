@@ -58,7 +58,7 @@ def _assemble(draft: Draft, language: str, seconds: float) -> Assembly | None:
     root = grammars.parse(compiled.language, data, is_late).root_node
     if line := grammars.first_error(root, LONG_ERROR if rules.tolerant else 1):
         draft.problems.append(f"syntax errors near line {line}")
-    matches = Matches(data, compiled.patterns, grammars.run(compiled, root, data, is_late))
+    matches = Matches(data, grammars.run(compiled, root, data, is_late))
     assembly = Assembly(draft, rules, family_of(language), compiled.language, matches)
     assembly.run()
     if rules.namespaces and draft.namespace:

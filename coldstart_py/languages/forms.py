@@ -9,7 +9,8 @@ from coldstart_py.languages import parts as p
 from coldstart_py.languages.declarations import Declarer
 from coldstart_py.languages.draft import dotted
 from coldstart_py.languages.expressions import MAX_OPERANDS, NAME_LEAF, NOTHING, Expressions
-from coldstart_py.languages.matches import Match, first
+from coldstart_py.languages.grammars import Match
+from coldstart_py.languages.matches import first
 from coldstart_py.languages.outline import CALLABLE, TYPE, VALUE
 from coldstart_py.languages.scopes import Scope
 

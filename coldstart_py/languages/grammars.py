@@ -5,7 +5,7 @@ import time
 import tomllib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from importlib import import_module
 from importlib.machinery import EXTENSION_SUFFIXES
 from importlib.util import find_spec, module_from_spec, spec_from_file_location
@@ -43,12 +43,15 @@ class Pattern:
     settings: dict[str, str | None]
 
 
+Match = tuple[Node, Pattern, Captures]  # the node is the one that the pattern's role was captured at
+
+
 class Verbs(NamedTuple):
     """The patterns that test a call's name as `@_verb`. Trying them on every call would double a query's time."""
 
     query: Query
+    patterns: list[Pattern]
     is_verb: Callable[[bytes], object]
-    calls: frozenset[int]  # the other patterns that find calls
 
 
 class Compiled(NamedTuple):
@@ -93,7 +96,7 @@ def grammar_named(name: str) -> Language:
     return Language(getattr(_binding(row["module"]), row.get("function", "language"))())
 
 
-def _pattern(query: Query, text: str, index: int) -> Pattern:
+def _pattern(text: str, rank: int, settings: dict[str, str | None]) -> Pattern:
     code = re.sub(r'"(?:[^"\\]|\\.)*"|;.*', "", text)
     captures = {name for name in re.findall(r"@([\w.]+)", code) if name.partition(".")[0] in ROLES}
     if len(captures) != 1:
@@ -101,8 +104,8 @@ def _pattern(query: Query, text: str, index: int) -> Pattern:
     capture = captures.pop()
     role, *suffixes = capture.split(".")
     kind = suffixes.pop(0) if role in KINDED and suffixes else ""
-    settings = {p.LETTERS.get(key, key): value for key, value in query.pattern_settings(index).items()}
-    return Pattern(index, role, capture, kind, sum(FLAGS[each] for each in suffixes), settings)
+    settings = {p.LETTERS.get(key, key): value for key, value in settings.items()}
+    return Pattern(rank, role, capture, kind, sum(FLAGS[each] for each in suffixes), settings)
 
 
 def _lettered(found: re.Match[str]) -> str:
@@ -112,6 +115,16 @@ def _lettered(found: re.Match[str]) -> str:
     return f"@{letter:{len(name)}}" if letter else found[0]
 
 
+def _query(language: Language, source: str) -> tuple[Query, list[Pattern]]:
+    """Its patterns rank by their lines."""
+    query, data = Query(language, re.sub(_STRING_OR_CAPTURE, _lettered, source)), source.encode()
+    patterns = []
+    for at in range(query.pattern_count):
+        start, end = query.start_byte_for_pattern(at), query.end_byte_for_pattern(at)
+        patterns.append(_pattern(data[start:end].decode(), data.count(b"\n", 0, start), query.pattern_settings(at)))
+    return query, patterns
+
+
 @cache
 def compiled(grammar: str, files: Sequence[str]) -> Compiled | None:
     """None if the language has no query."""
@@ -119,20 +132,18 @@ def compiled(grammar: str, files: Sequence[str]) -> Compiled | None:
         return None
     source = "\n".join((HERE / name).read_text(encoding="utf-8") for name in files)
     language = grammar_named(grammar)
-    query, data = Query(language, re.sub(_STRING_OR_CAPTURE, _lettered, source)), source.encode()
-    texts = [
-        data[query.start_byte_for_pattern(at) : query.end_byte_for_pattern(at)] for at in range(query.pattern_count)
-    ]
-    patterns = [_pattern(query, text.decode(), at) for at, text in enumerate(texts)]
-    if not (verbal := {at for at, text in enumerate(texts) if b"@_verb" in text}):
+    query, patterns = _query(language, _those_with_verbs(source, False))
+    if not (verbal := _those_with_verbs(source, True)).strip():
         return Compiled(language, query, patterns, None)
-    verb_query = query.copy()
-    for at in range(len(patterns)):
-        (query if at in verbal else verb_query).disable_pattern(at)
-    calls = frozenset(at for at, each in enumerate(patterns) if each.capture == "call" and at not in verbal)
-    return Compiled(
-        language, query, patterns, Verbs(verb_query, lru_cache(1 << 14)(_verbs_in(source).fullmatch), calls)
-    )
+    is_verb = lru_cache(1 << 14)(_verbs_in(verbal).fullmatch)
+    return Compiled(language, query, patterns, Verbs(*_query(language, verbal), is_verb))
+
+
+def _those_with_verbs(source: str, wanted: bool) -> str:
+    """The other patterns leave their lines empty."""
+    pieces = re.split(r"(?m)^(?=[(\[;])", source)
+    is_verbal = [piece[:1] != ";" and "@_verb" in piece for piece in pieces]
+    return "".join(p if v == wanted else "\n" * p.count("\n") for p, v in zip(pieces, is_verbal, strict=True))
 
 
 def _verbs_in(source: str) -> re.Pattern[bytes]:
@@ -158,29 +169,31 @@ def parse(language: Language, data: bytes, is_late: Callable[..., bool]) -> Tree
     return tree
 
 
-def run(compiled: Compiled, root: Node, data: bytes, is_late: Callable[..., bool]) -> list[tuple[int, Captures]]:
+def run(compiled: Compiled, root: Node, data: bytes, is_late: Callable[..., bool]) -> list[Match]:
     cursor = QueryCursor(compiled.query, match_limit=4096)
     cursor.set_max_start_depth(MAX_DEPTH)
-    matches = cursor.matches(root, progress_callback=is_late)
+    matches = _matches(cursor.matches(root, progress_callback=is_late), compiled.patterns)
     if verbs := compiled.verbs:
         cursor = QueryCursor(verbs.query, match_limit=4096)
         cursor.set_max_start_depth(0)
-        for call in _calls_of_verbs(verbs, matches, data):
-            matches += cursor.matches(call, progress_callback=is_late)
+        calls = _calls_of_verbs(verbs.is_verb, matches, data)
+        matches_at = partial(cursor.matches, progress_callback=is_late)
+        matches += _matches([each for call in calls for each in matches_at(call)], verbs.patterns)
     if is_late():
         raise OutOfTimeError
     return matches
 
 
-def _calls_of_verbs(verbs: Verbs, matches: list[tuple[int, Captures]], data: bytes) -> dict[Node, None]:
-    _, is_verb, calls = verbs
-    found: dict[Node, None] = {}
-    for at, captures in matches:
-        if at in calls:
-            name = captures[p.NAME][0]
-            if is_verb(data[name.start_byte : name.end_byte]):
-                found[captures[p.ROLE][0]] = None
-    return found
+def _matches(found: list[tuple[int, Captures]], patterns: list[Pattern]) -> list[Match]:
+    return [(captures[p.ROLE][0], patterns[at], captures) for at, captures in found if p.ROLE in captures]
+
+
+def _calls_of_verbs(is_verb: Callable[[bytes], object], matches: list[Match], data: bytes) -> dict[Node, None]:
+    return {
+        node: None
+        for node, pattern, captures in matches
+        if pattern.role == "call" and is_verb(data[(name := captures[p.NAME][0]).start_byte : name.end_byte])
+    }
 
 
 def first_error(root: Node, shortest: int) -> int | None:

@@ -6,7 +6,8 @@ from functools import lru_cache
 from tree_sitter import Node
 
 from coldstart_py.languages import parts as p
-from coldstart_py.languages.matches import Match, Matches, first
+from coldstart_py.languages.grammars import Match
+from coldstart_py.languages.matches import Matches, first
 from coldstart_py.languages.outline import CALLABLE_KINDS, TYPE_KINDS, VARIABLE_KINDS
 from coldstart_py.languages.rules import Rules
 

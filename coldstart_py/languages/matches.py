@@ -5,11 +5,8 @@ from typing import Any
 
 from tree_sitter import Node
 
-from coldstart_py.languages.grammars import Captures, Pattern
+from coldstart_py.languages.grammars import Captures, Match
 from coldstart_py.languages.outline import AS_TYPE
-from coldstart_py.languages.parts import ROLE
-
-Match = tuple[Node, Pattern, Captures]
 
 # Of two that start and end together, the lower is the outer one.
 _PLACED = {"namespace": 0, "extension": 0, "define": 1, "function": 2, "scope": 3}
@@ -19,7 +16,7 @@ _EVALUATED = frozenset(("call", "new", "cast"))
 
 
 class Matches:
-    def __init__(self, data: bytes, patterns: list[Pattern], matches: list[tuple[int, Captures]]) -> None:
+    def __init__(self, data: bytes, matches: list[Match]) -> None:
         # One character for each byte, so that a node's offsets are the string's.
         self.raw = data.decode("latin-1")
         self.forms: dict[int, Match] = {}  # expressions, by node
@@ -27,19 +24,15 @@ class Matches:
         self.listed: dict[str, list[Match]] = defaultdict(list)
         self.evaluated: list[tuple[int, int, int]] = []  # calls and casts, the inner ones first: end, -start, node
         self.members: list[Node] = []
-        self._sort(patterns, matches)
+        self._sort(matches)
         self.placed.sort()
         self.evaluated.sort()
 
-    def _sort(self, patterns: list[Pattern], matches: list[tuple[int, Captures]]) -> None:
+    def _sort(self, matches: list[Match]) -> None:
         forms, placed, evaluated = self.forms, self.placed, self.evaluated
-        for index, captures in matches:
-            pattern = patterns[index]
-            try:
-                node = captures[ROLE][0]
-            except KeyError:
-                continue
-            match, role = (node, pattern, captures), pattern.role
+        for match in matches:
+            node, pattern, _ = match
+            role = pattern.role
             if role in _LISTED:
                 self.listed[role].append(match)
                 if role != "import":

@@ -116,7 +116,7 @@ class Writer:
     # Work that files wait for
 
     def waiting(self, work: int) -> list[int]:
-        query = "SELECT id FROM pending JOIN files USING (id) WHERE work = ? ORDER BY path"
+        query = "SELECT id FROM pending JOIN files USING (id) WHERE work = ? ORDER BY id"
         return [file_id for (file_id,) in self._sql(query, (work,))]
 
     def relink_readers_of(self, reads: Collection[int]) -> None:

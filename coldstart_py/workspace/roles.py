@@ -31,7 +31,8 @@ _MADE_BY_A_TOOL = (
 
 
 def role_of(path: str, text: str, is_code: bool) -> int:
-    path = re.sub(_PACKAGES, r"\1src/", path)
+    if "src/main/" in path and (packages := re.search(_PACKAGES, path)):
+        path = f"{path[: packages.end(1)]}src/{path[packages.end() :]}"
     if re.search(_VENDORED, path):
         return VENDORED
     if re.search(_GENERATED, path):

@@ -46,7 +46,7 @@ def read(root: str, path: str, max_bytes: int) -> Content | None:
         stamp = stamp_of(status) if _has_settled(status) else UNSURE
         if not stat.S_ISREG(status.st_mode):
             return _skipped("a symbolic link" if stat.S_ISLNK(status.st_mode) else "not a regular file", stamp)
-        with open(os.open(full, _OPEN), "rb") as file:
+        with open(os.open(full, _OPEN), "rb", buffering=0) as file:
             data = file.read(8192) if status.st_size > max_bytes else file.read()
     except (FileNotFoundError, NotADirectoryError):
         return None

@@ -1,4 +1,5 @@
-; A parent is `_` wherever a field tells its type: naming it takes long to compile.
+; A parent is `_` wherever a field tells its type: naming it takes long to compile. A pattern with `@_verb` is tried on
+; calls alone.
 (comment) @comment
 (program) @note.file
 
@@ -25,13 +26,13 @@
 (operator_assignment left: [(instance_variable) (class_variable)] @name "||=" right: (_) @value) @define.property.field.hidden
 
 ; Methods that macros declare. The symbol stands for what the method gives.
-(call
-  !receiver method: (identifier) @detail @_verb arguments: (_ (simple_symbol) @name @value @define.method)
+(_
+  !receiver method: (_) @detail @_verb arguments: (_ (simple_symbol) @name @value @define.method)
   (#any-of? @_verb
     "attr_reader" "attr_writer" "attr_accessor" "attr_internal" "delegate" "class_attribute" "cattr_accessor"
     "cattr_reader" "mattr_accessor" "mattr_reader"))
-(call
-  !receiver method: (identifier) @detail @_verb arguments: (_ . (simple_symbol) @name @value)
+(_
+  !receiver method: (_) @detail @_verb arguments: (_ . (simple_symbol) @name @value)
   (#any-of? @_verb
     "has_many" "has_one" "belongs_to" "has_and_belongs_to_many" "scope" "alias_method" "define_method")) @define.method
 
@@ -44,41 +45,41 @@
 (_
   receiver: (constant) @_maker arguments: (_ . [(constant) (scope_resolution)] @type) block: (_) @base.quiet
   (#eq? @_maker "Class"))
-(call
-  !receiver method: (identifier) @_verb arguments: (_ [(constant) (scope_resolution)] @base.mixin)
+(_
+  !receiver method: (_) @_verb arguments: (_ [(constant) (scope_resolution)] @base.mixin)
   (#any-of? @_verb "include" "prepend"))
-(call
-  !receiver method: (identifier) @_verb arguments: (_ [(constant) (scope_resolution)] @base.mixin.static)
+(_
+  !receiver method: (_) @_verb arguments: (_ [(constant) (scope_resolution)] @base.mixin.static)
   (#eq? @_verb "extend"))
 (module
   name: (_) @base.mixin.static.quiet body: (_ (module name: (constant) @type))
   (#eq? @type "ClassMethods"))
 
 ; Imports
-(call
-  !receiver method: (identifier) @_verb
+(_
+  !receiver method: (_) @_verb
   arguments: (_ . [(string) (_ left: (_ receiver: (constant))) (_ receiver: (constant))] .) @import
   (#any-of? @_verb "require" "require_dependency" "load"))
-(call
-  !receiver method: (identifier) @via @_verb arguments: (_ . (string) .) @import
+(_
+  !receiver method: (_) @via @_verb arguments: (_ . (string) .) @import
   (#eq? @_verb "require_relative"))
-(call
-  !receiver method: (identifier) @_verb arguments: (_ . (simple_symbol) . (string) @import .)
+(_
+  !receiver method: (_) @_verb arguments: (_ . (simple_symbol) . (string) @import .)
   (#eq? @_verb "autoload"))
 
 ; Variables. A block has its own, but what it declares belongs to the class around it.
-(call !receiver !arguments method: (identifier) @_verb block: (_) @scope.static.mixin (#eq? @_verb "class_methods"))
-(call !receiver !arguments method: (identifier) @_verb block: (_) @scope.mixin (#eq? @_verb "included"))
+(_ !receiver !arguments method: (_) @_verb block: (_) @scope.static.mixin (#eq? @_verb "class_methods"))
+(_ !receiver !arguments method: (_) @_verb block: (_) @scope.mixin (#eq? @_verb "included"))
 [(block) (do_block)] @scope.quiet
 (lambda) @scope.quiet
-(call
-  receiver: (_) @value method: (identifier) @_verb block: (_ parameters: (_ . (identifier) @local.element))
+(_
+  receiver: (_) @value method: (_) @_verb block: (_ parameters: (_ . (identifier) @local.element))
   (#any-of? @_verb
     "each" "each_with_index" "each_with_object" "reverse_each" "find_each" "map" "flat_map" "filter_map" "collect"
     "select" "filter" "reject" "find" "detect" "any?" "all?" "none?" "count" "sum" "sort_by" "group_by" "min_by"
     "max_by" "index_by" "partition"))
-(call
-  receiver: (_) @value method: (identifier) @_verb block: (_ parameters: (_ . (identifier) @local))
+(_
+  receiver: (_) @value method: (_) @_verb block: (_ parameters: (_ . (identifier) @local))
   (#any-of? @_verb "tap" "then"))
 (method_parameters (identifier) @local)
 (block_parameters (identifier) @local)
@@ -111,14 +112,14 @@
 (return (argument_list . (_) @return .))
 
 ; Symbols that name a method
-(call
-  !receiver method: (identifier) @_verb arguments: (_ (simple_symbol) @name @call)
+(_
+  !receiver method: (_) @_verb arguments: (_ (simple_symbol) @name @call)
   (#match? @_verb "^(?:(?:prepend_|append_|skip_)?(?:before|after|around)_\\w+|validate|helper_method)$"))
 (pair
   key: [(hash_key_symbol) (simple_symbol)] @_key value: (simple_symbol) @name @call
   (#any-of? @_key "if" "unless" "with" ":if" ":unless" ":with"))
-(call
-  receiver: (_)? @object method: (identifier) @_verb arguments: (_ . (simple_symbol) @name @call)
+(_
+  receiver: (_)? @object method: (_) @_verb arguments: (_ . (simple_symbol) @name @call)
   (#any-of? @_verb "send" "public_send" "__send__" "try" "try!" "method") (#set! prefix ":"))
 (call receiver: (_) @value arguments: (_ (block_argument (simple_symbol)) @index.element))
 (block_argument (simple_symbol) @name @call (#set! prefix ":")) @object
