@@ -1,6 +1,7 @@
 """Works out the values of a list of expressions."""
 
 from collections.abc import Callable, Sequence
+from typing import Final
 
 from coldstart_py.graph.calls import UNTYPED, Calls
 from coldstart_py.graph.members import SELF_NAME, union
@@ -158,10 +159,13 @@ class Evaluator(Calls):
         if tag == OBJECT and (sole := self.published(function[1].file.path, o.SOLE_METHOD + function[1].name)):
             return self._parameter_at(self.inherited(function, sole, o.CALLABLE), position, depth + 1)
         inner = self.foreign_bases(function) if tag == OBJECT else function[2] if tag in (UNION, GENERIC) else ()
-        return next(filter(None, (self._parameter_at(each, position, depth + 1) for each in inner)), None)
+        for each in inner:
+            if parameter := self._parameter_at(each, position, depth + 1):
+                return parameter
+        return None
 
 
-_OPERATIONS: dict[int, Callable[[Evaluator, File, Expression, Values], Value]] = {
+_OPERATIONS: Final[dict[int, Callable[[Evaluator, File, Expression, Values], Value]]] = {
     o.UNKNOWN: lambda *_: None,
     o.TOP: lambda *_: (NAMESPACE, ("",), ()),
     o.NAME: Evaluator._name_of,

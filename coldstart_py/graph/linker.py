@@ -5,7 +5,7 @@ from array import array
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import accumulate
-from typing import Any
+from typing import Any, Final
 
 from coldstart_py.graph.evaluation import Evaluator, Values
 from coldstart_py.graph.links import CALL, EXTENDS, OVERRIDES, POSSIBLE, USE, Library, Links, LooseCall, Reference
@@ -28,7 +28,7 @@ from coldstart_py.languages.values import (
 
 __all__ = ["Linker", "changed_reads"]
 
-_NAMED = (o.MEMBER, o.NAME, o.SOUGHT)
+_NAMED: Final = (o.MEMBER, o.NAME, o.SOUGHT)
 log = logging.getLogger(__name__)
 log.addHandler(logging.NullHandler())
 

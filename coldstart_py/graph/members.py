@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from coldstart_py.graph.reads import Reader, definitions
 from coldstart_py.languages import outline as o
@@ -25,9 +25,9 @@ from coldstart_py.languages.values import (
     Value,
 )
 
-MAX_ANCESTORS = 300
-SELF_NAME = "Self"  # the type variable that stands for the receiver
-_NESTING = (LIBRARY, OBJECT, SIGNATURE, FIELDS, UNION)
+MAX_ANCESTORS: Final = 300
+SELF_NAME: Final = "Self"  # the type variable that stands for the receiver
+_NESTING: Final = (LIBRARY, OBJECT, SIGNATURE, FIELDS, UNION)
 
 
 class Lineage(NamedTuple):
@@ -144,7 +144,7 @@ class Members(Reader, ABC):
             return definition.type_parameters
         ancestors, foreign = self.lineage(definition)
         arguments = [each for base in foreign if base for each in base[2]] + [*(ancestors[1:] or ancestors)[0][1]]
-        return list(dict.fromkeys(each[1] for each in arguments if each and each[0] == GENERIC))
+        return list(dict.fromkeys([each[1] for each in arguments if each and each[0] == GENERIC]))
 
     def _applied(self, heir: Definition, arguments: tuple[Value, ...], values: tuple[Value, ...]) -> tuple[Value, ...]:
         if not arguments or not values:

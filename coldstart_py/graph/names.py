@@ -178,6 +178,12 @@ class Names(Members):
             self.sole[key, want, rules] = self._chosen(file, key, paths, name, want)
         return self.sole[key, want, rules]
 
+    def _first_global(self, file: File, namespaces: Sequence[str], name: str, want: int) -> Value:
+        for namespace in namespaces:
+            if value := self._global(file, namespace, name, want):
+                return value
+        return None
+
     def _chosen(self, file: File, key: str, paths: Sequence[str], name: str, want: int) -> Value:
         rules = file.rules
         candidates = self.offered(key, paths, name)
@@ -196,7 +202,7 @@ class Names(Members):
             if source[0] == MODULE:
                 value = self.remember(Names._exported, source[1], name, want)
             elif source[0] == NAMESPACE:
-                value = next(filter(None, (self._global(file, each, name, want) for each in source[1])), None)
+                value = self._first_global(file, source[1], name, want)
             elif source[0] == CLASS:
                 value = self.inherited(source, name, want)
             if value is not None:
@@ -241,11 +247,9 @@ class Names(Members):
         return self.declared(entries[-1]) if entries else None
 
     def namespace_member(self, file: File, namespaces: Sequence[str], name: str, want: int) -> Value:
-        lower_case = file.rules.lower_case_namespaces
-        for namespace in namespaces:
-            if value := self._global(file, namespace, name, want):
-                return value
-        if want == o.CALLABLE or (lower_case and not name[:1].islower()):
+        if value := self._first_global(file, namespaces, name, want):
+            return value
+        if want == o.CALLABLE or (file.rules.lower_case_namespaces and not name[:1].islower()):
             return (LIBRARY, name, ())
         return (NAMESPACE, tuple([f"{each}.{name}" if each else name for each in namespaces]), ())
 

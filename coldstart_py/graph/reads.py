@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, TypeVar
+from typing import Any, Final, TypeVar
 from zlib import crc32
 
 import numpy as np
@@ -16,11 +16,11 @@ from coldstart_py.languages.table import family_of, language_of
 from coldstart_py.languages.values import Definition, File
 
 T = TypeVar("T")
-MAX_DEPTH = 48  # questions within questions
-MAX_REMEMBERED = 120_000
-MAX_FILES = 3_500
+MAX_DEPTH: Final = 48  # questions within questions
+MAX_REMEMBERED: Final = 120_000
+MAX_FILES: Final = 3_500
 MAX_LOOSE_READS = 64
-_PUBLISHED = "\1"
+_PUBLISHED: Final = "\1"
 
 
 class TooDeepError(Exception):
@@ -39,7 +39,7 @@ def unpack_file(path: str, packed: bytes) -> File:
 # What is remembered of a question: the answer, its reads, how deep it went (`_OPEN` while it is being worked out),
 # and whether it met a cycle.
 _Known = list[Any]
-_OPEN = MAX_DEPTH + 1
+_OPEN: Final = MAX_DEPTH + 1
 
 
 class Reader:

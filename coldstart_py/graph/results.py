@@ -1,7 +1,7 @@
 """What a found declaration stands for: its type, with the type arguments put in, and the parts of that."""
 
 from abc import abstractmethod
-from typing import Any
+from typing import Any, Final
 
 from coldstart_py.graph.members import SELF_NAME, substitute, union
 from coldstart_py.graph.names import Names
@@ -22,7 +22,7 @@ from coldstart_py.languages.values import (
     Value,
 )
 
-_OR_SUBCLASS = (None,)  # in place of type arguments: the class that a `type[T]` holds
+_OR_SUBCLASS: Final = (None,)  # in place of type arguments: the class that a `type[T]` holds
 
 
 class Results(Names):
@@ -67,7 +67,10 @@ class Results(Names):
         if definition.kind in CALLABLE_KINDS:
             getters = [each for each in value[1] if each.flags & o.GETTER or each.file.rules.bare_calls]
             return self._specialised(getters[0], value, {}) if getters else value
-        held = next(filter(None, (self._specialised(each, value, {}) for each in value[1][:4] if each.formula)), None)
+        held = None
+        for each in value[1][:4]:
+            if each.formula and (held := self._specialised(each, value, {})):
+                break
         if value[2] is not None and held is not None and held[0] == OBJECT and definition.file.rules.part_methods:
             return self._described(held)
         return held
@@ -112,8 +115,8 @@ class Results(Names):
             return None
         tag = value[0]
         if tag == CLASS and file.rules.generics_apart and named[0] == FOUND:
-            fitting = (each for each in named[1] if len(each.type_parameters) == len(arguments))
-            return (OBJECT, next(fitting, value[1]), arguments)
+            fitting = [each for each in named[1] if len(each.type_parameters) == len(arguments)]
+            return (OBJECT, fitting[0] if fitting else value[1], arguments)
         if tag == CLASS:
             return (OBJECT, value[1], arguments)
         if tag == LIBRARY and value[1] == "ReturnType" and arguments:

@@ -3,12 +3,12 @@
 import os
 import sqlite3
 import time
-import zlib
 from collections.abc import Collection, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, suppress
 from importlib.metadata import version
 
+from coldstart_py import native
 from coldstart_py.embeddings import backends, table
 from coldstart_py.errors import UsageError
 from coldstart_py.keeper.chronicle import Chronicle, History
@@ -36,26 +36,9 @@ _RULE_FILES = (".gitignore", ".git")
 
 def recipe() -> str:
     """Tells apart any two installations that could index a file differently."""
-    package, total = os.path.dirname(os.path.dirname(__file__)), 0
-    for part in (
-        "languages",
-        "graph",
-        "store",
-        "workspace",
-        "embeddings",
-        "keeper/profiling.py",
-        "keeper/terms.py",
-        "expansion.py",
-        "runs.py",
-        "words.py",
-        "templates.py",
-    ):
-        start = os.path.join(package, part)
-        files = [os.path.join(folder, name) for folder, _, names in os.walk(start) for name in names] or [start]
-        for file in sorted(file for file in files if file.endswith((".py", ".scm"))):
-            with open(file, "rb") as source:
-                total = zlib.crc32(source.read(), total)
-    return " ".join([f"{total:08x}", *map(version, ("tree-sitter", "tree-sitter-language-pack", "PyStemmer"))])
+    parts = "languages graph store workspace embeddings keeper/profiling.py keeper/terms.py"
+    sources = native.digest(f"{parts} expansion.py runs.py words.py templates.py".split())
+    return " ".join([sources, *map(version, ("tree-sitter", "tree-sitter-language-pack", "PyStemmer"))])
 
 
 def is_damage(error: Exception) -> bool:

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, Final
 
 from tree_sitter import Language, Node
 
@@ -13,15 +13,15 @@ from coldstart_py.languages.draft import Declaration, Draft, Import, Note, dotte
 from coldstart_py.languages.expressions import NOTHING, NULL
 from coldstart_py.languages.facts import Symbol
 from coldstart_py.languages.forms import Forms
-from coldstart_py.languages.grammars import Match
 from coldstart_py.languages.matches import Matches, first
 from coldstart_py.languages.outline import Entry, Expression, Formula, Sites, Table
+from coldstart_py.languages.patterns import Match
 from coldstart_py.languages.rules import Rules
 from coldstart_py.languages.scopes import Binding, Scope
 
-MAX_FORMULA = 200  # expressions
-MAX_NAMESAKES = 200
-_KEPT_FLAGS = ~(o.HOISTED | o.FIELD)
+MAX_FORMULA: Final = 200  # expressions
+MAX_NAMESAKES: Final = 200
+_KEPT_FLAGS: Final = ~(o.HOISTED | o.FIELD)
 
 
 class Assembly:
@@ -124,7 +124,7 @@ class Assembly:
         self._put(chain, name, entry)
         if self.rules.rebinds and node.start_point[1] == 0:  # in no branch
             entries = self.table[chain][name]
-            entries[:] = [entry, *(each for each in entries if name == o.WILDCARDS and each != entry)]
+            entries[:] = [entry, *[each for each in entries if name == o.WILDCARDS and each != entry]]
             self._rebound[name] = node.start_point[0]
 
     def _export(self, match: Match) -> None:
@@ -292,7 +292,7 @@ class Assembly:
     def release(self) -> None:
         """Breaks the cycles that would keep the syntax tree alive while the collector is off."""
         self.declarer.scopes.release()
-        vars(self.expressions).clear()
+        self.expressions.release()
 
     def sites(self) -> Sites:
         keys = [symbol.key for symbol in self.symbols]

@@ -1,12 +1,12 @@
 """Builds a file's scopes, declarations and local variables from the matches of its query."""
 
 from collections.abc import Iterator
+from typing import Final
 
 from tree_sitter import Node
 
 from coldstart_py.languages import parts as p
 from coldstart_py.languages.draft import Declaration, Draft, dotted
-from coldstart_py.languages.grammars import Captures, Match
 from coldstart_py.languages.headers import header_of, modifiers_in, one_line, signature_of
 from coldstart_py.languages.matches import Matches, first
 from coldstart_py.languages.outline import (
@@ -30,10 +30,11 @@ from coldstart_py.languages.outline import (
     VARIABLE,
     VARIABLE_KINDS,
 )
+from coldstart_py.languages.patterns import Captures, Match
 from coldstart_py.languages.rules import Rules
 from coldstart_py.languages.scopes import FOREVER, Binding, Scope, Scopes
 
-MAX_NAME = 200
+MAX_NAME: Final = 200
 Steps = tuple[int | str, ...]
 
 
@@ -119,11 +120,11 @@ class Declarer:
         if not name:
             return
         is_extension = pattern.role == "extension"
-        line, end = node.start_point[0] + 1, node.end_point[0] + 1
-        declaration = Declaration(
-            name.rpartition(".")[2], pattern.role, pattern.flags | HIDDEN | OPEN * is_extension,
-            parent.body.declaration, None, parent.chain, line, line, end, "", "", node, parent.local,
-        )  # fmt: skip
+        flags = pattern.flags | HIDDEN | OPEN * is_extension
+        declaration = Declaration(name.rpartition(".")[2], pattern.role, flags, node, self.draft.path)
+        declaration.parent, declaration.chain, declaration.local = parent.body.declaration, parent.chain, parent.local
+        declaration.line = declaration.start_line = node.start_point[0] + 1
+        declaration.end_line = node.end_point[0] + 1
         scope = declaration.scope = self.scopes.open(node.start_byte, node.end_byte)
         scope.chain = f"{parent.chain}\n{'+' if is_extension else ':'}{name}"
         scope.declaration, scope.body = declaration, scope
@@ -297,14 +298,13 @@ class Declarer:
         end_row, end_column = whole.end_point
         if p.BODY in captures and captures[p.BODY][0].end_byte > whole.end_byte:  # Dart's stands beside its signature
             end_row, end_column = captures[p.BODY][0].end_point
-        line = (name or node).start_point[0] + 1
-        signature = signature_of(self.rules, self.matches, match, name)
-        declaration = Declaration(
-            text, kind, flags, parent, owner, chain, line, min(line, whole.start_point[0] + 1),
-            max(line, end_row + (end_column > 0)), signature, header, node,
-            local or (parent is not None and parent.local),
-        )  # fmt: skip
-        declaration.path = self.draft.path
+        declaration = Declaration(text, kind, flags, node, self.draft.path)
+        declaration.parent, declaration.owner, declaration.chain = parent, owner, chain
+        declaration.local = local or (parent is not None and parent.local)
+        declaration.header, declaration.signature = header, signature_of(self.rules, self.matches, match, name)
+        declaration.line = line = (name or node).start_point[0] + 1
+        declaration.start_line = min(line, whole.start_point[0] + 1)
+        declaration.end_line = max(line, end_row + (end_column > 0))
         self.rules.declare(declaration)
         self.draft.declarations.append(declaration)
         return declaration

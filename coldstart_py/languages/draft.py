@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-if TYPE_CHECKING:
-    from tree_sitter import Node
+from tree_sitter import Node
 
+if TYPE_CHECKING:
     from coldstart_py.languages.scopes import Binding, Scope
 
 
@@ -15,25 +15,18 @@ def dotted(text: str) -> str:
     return ".".join(re.findall(r"[\w$]+", re.split(r"[<\[(]", text)[0]))
 
 
-@dataclass(slots=True, eq=False)
 class Declaration:
-    name: str
-    kind: str
-    flags: int
-    parent: "Declaration | None"  # the type, namespace or extension around it
-    owner: str | None
-    chain: str
-    line: int
-    start_line: int
-    end_line: int
-    signature: str
-    header: str  # the text before the name
-    node: "Node"
-    local: bool  # inside a function, and so no symbol
-    binding: "Binding | None" = None  # where a variable's value comes from
-    scope: "Scope | None" = None
-    key: str = ""
-    path: str = ""  # of its file
+    def __init__(self, name: str, kind: str, flags: int, node: Node, path: str) -> None:
+        self.name, self.kind, self.flags, self.node = name, kind, flags, node
+        self.path = path  # of its file
+        self.parent: Declaration | None = None  # the type, namespace or extension around it
+        self.owner: str | None = None
+        self.chain = self.signature = self.key = ""
+        self.header = ""  # the text before the name
+        self.line = self.start_line = self.end_line = 0
+        self.local = False  # inside a function, and so no symbol
+        self.binding: Binding | None = None  # where a variable's value comes from
+        self.scope: Scope | None = None
 
 
 class Import(NamedTuple):
@@ -50,7 +43,7 @@ class Note(NamedTuple):
 
     kind: str
     texts: dict[str, str]  # the first node of each other capture
-    node: "Node"
+    node: Node
     line: int
     chain: str
     inside: str

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import Any, Final
 
 from tree_sitter import Language, Node
 
@@ -10,19 +10,25 @@ from coldstart_py.languages import outline as o
 from coldstart_py.languages import parts as p
 from coldstart_py.languages.declarations import Declarer
 from coldstart_py.languages.draft import Declaration, Import
-from coldstart_py.languages.grammars import Match
 from coldstart_py.languages.implicit import sought
 from coldstart_py.languages.outline import CALLABLE, TYPE, VALUE, Expression
+from coldstart_py.languages.patterns import Match
 from coldstart_py.languages.rules import Rules
 from coldstart_py.languages.scopes import Binding, Scope
 
-MAX_DEPTH = 60
-MAX_OPERANDS = 40
-NOTHING, NULL = 0, 1  # the first two expressions of every file
-NAME_LEAF, _TYPE_NAME, _SELF, _SUPER, _NULL, _BUILTIN = range(6)
-_PLACE = ~o.WANT
-_NAMING = frozenset((o.NAME, o.MEMBER, o.IMPORT, o.LOCAL_TYPE))
-_PARTS = ((o.ELEMENT, "element"), (o.INDEX, "index"), (o.ENTER, "enter"))
+MAX_DEPTH: Final = 60
+MAX_OPERANDS: Final = 40
+NOTHING: Final = 0
+NULL: Final = 1  # the first two expressions of every file
+NAME_LEAF: Final = 0
+_TYPE_NAME: Final = 1
+_SELF: Final = 2
+_SUPER: Final = 3
+_NULL: Final = 4
+_BUILTIN: Final = 5
+_PLACE: Final = ~o.WANT
+_NAMING: Final = frozenset((o.NAME, o.MEMBER, o.IMPORT, o.LOCAL_TYPE))
+_PARTS: Final = ((o.ELEMENT, "element"), (o.INDEX, "index"), (o.ENTER, "enter"))
 
 
 @cache
@@ -51,6 +57,9 @@ class Expressions:
         self.depth = 0
         self.raw, self.is_ascii = self.matches.raw, self.matches.raw.isascii()
         self._builders: dict[str, Callable[[Match, Scope, int], int]] = {}  # by role
+
+    def release(self) -> None:
+        self._builders.clear()
 
     def add(self, expression: Expression) -> int:
         index = self.indexes.get(expression)

@@ -1,6 +1,7 @@
 """Turns each form of the capture vocabulary, other than names and calls, into an expression."""
 
 import re
+from typing import Final
 
 from tree_sitter import Language, Node
 
@@ -9,15 +10,15 @@ from coldstart_py.languages import parts as p
 from coldstart_py.languages.declarations import Declarer
 from coldstart_py.languages.draft import dotted
 from coldstart_py.languages.expressions import MAX_OPERANDS, NAME_LEAF, NOTHING, Expressions
-from coldstart_py.languages.grammars import Match
 from coldstart_py.languages.matches import first
 from coldstart_py.languages.outline import CALLABLE, TYPE, VALUE
+from coldstart_py.languages.patterns import Match
 from coldstart_py.languages.scopes import Scope
 
-_STRING = re.compile(r'"(?:[^"\\\n]|\\.)*"?')
-_PLAIN_CALL = re.compile(r"(?<![\w.>#:])([A-Za-z_]\w*)[ \t]*\(")
-_WRITTEN_TYPE = re.compile(r"(?:^|\|)\s*([\w.]+)(?:\[(.*)\])?\s*(?=\||$)")
-_TYPE_ARGUMENTS = re.compile(r"<[^<>]*>")
+_STRING: Final = re.compile(r'"(?:[^"\\\n]|\\.)*"?')
+_PLAIN_CALL: Final = re.compile(r"(?<![\w.>#:])([A-Za-z_]\w*)[ \t]*\(")
+_WRITTEN_TYPE: Final = re.compile(r"(?:^|\|)\s*([\w.]+)(?:\[(.*)\])?\s*(?=\||$)")
+_TYPE_ARGUMENTS: Final = re.compile(r"<[^<>]*>")
 
 
 class Forms(Expressions):

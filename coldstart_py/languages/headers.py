@@ -2,16 +2,17 @@
 
 import re
 from functools import lru_cache
+from typing import Final
 
 from tree_sitter import Node
 
 from coldstart_py.languages import parts as p
-from coldstart_py.languages.grammars import Match
 from coldstart_py.languages.matches import Matches, first
 from coldstart_py.languages.outline import CALLABLE_KINDS, TYPE_KINDS, VARIABLE_KINDS
+from coldstart_py.languages.patterns import Match
 from coldstart_py.languages.rules import Rules
 
-MAX_SIGNATURE = 160
+MAX_SIGNATURE: Final = 160
 
 
 @lru_cache(maxsize=4096)

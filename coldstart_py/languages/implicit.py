@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from coldstart_py.languages import outline as o
 from coldstart_py.languages import parts as p
-from coldstart_py.languages.grammars import Match
+from coldstart_py.languages.patterns import Match
 from coldstart_py.languages.scopes import Scope
 
 if TYPE_CHECKING:

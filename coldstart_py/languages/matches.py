@@ -1,18 +1,20 @@
 """Sorts a query's matches by what they are for."""
 
 from collections import defaultdict
-from typing import Any
+from typing import Any, Final
 
 from tree_sitter import Node
 
-from coldstart_py.languages.grammars import Captures, Match
 from coldstart_py.languages.outline import AS_TYPE
+from coldstart_py.languages.patterns import Captures, Match
 
 # Of two that start and end together, the lower is the outer one.
-_PLACED = {"namespace": 0, "extension": 0, "define": 1, "function": 2, "scope": 3}
-_PLACED |= dict.fromkeys(("local", "parameter", "assign", "generic"), 4)
-_LISTED = frozenset(("package", "return", "base", "import", "export", "comment", "mark", "note", "use", "text"))
-_EVALUATED = frozenset(("call", "new", "cast"))
+_PLACED: Final = {
+    "namespace": 0, "extension": 0, "define": 1, "function": 2, "scope": 3,
+    "local": 4, "parameter": 4, "assign": 4, "generic": 4,
+}  # fmt: skip
+_LISTED: Final = frozenset(("package", "return", "base", "import", "export", "comment", "mark", "note", "use", "text"))
+_EVALUATED: Final = frozenset(("call", "new", "cast"))
 
 
 class Matches:

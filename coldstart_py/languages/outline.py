@@ -8,78 +8,105 @@ the owner written before one declaration (`Lamp::raise`). The file's top level i
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from operator import sub
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 from zlib import crc32
 
 import msgpack
 
 # An expression is a tuple in a list, and names earlier expressions of that list by index.
 Expression = tuple[Any, ...]
-(
-    UNKNOWN,  # ()
-    NAME,  # (name, chain, want)
-    MEMBER,  # (name, want, receiver)
-    CALL,  # (callee, *arguments)
-    NEW,  # (type, *arguments)
-    INSTANCE,  # (type, *type arguments)
-    BUILTIN,  # (name, *type arguments): a literal, an array, a tuple
-    SELF,  # (chain, is static)
-    SUPER,  # (chain, is static)
-    IMPORT,  # (module, name or "", chain)
-    LOCAL_TYPE,  # (chain, name): a declaration of this file
-    TYPE_VARIABLE,  # (name, bound)
-    PART,  # (how, whole): how is a position, or "index", "element", "await" or "enter"
-    EITHER,  # (*alternatives)
-    FUNCTION,  # (result, *parameters)
-    RECORD,  # (names, *values)
-    ARGUMENT,  # (position or keyword, count, callee): the type that a callee expects there
-    PARAMETER,  # (position, function type)
-    TOP,  # (): the global namespace
-    SOUGHT,  # (name, chain, want, arity, has a trailing lambda, implicit receivers, type arguments[, receiver])
-) = range(20)
-FIRST_OPERAND = (1, 4, 3, 1, 1, 1, 2, 3, 3, 4, 3, 2, 2, 1, 1, 2, 3, 2, 1, 6)
-THIS = "this"  # names an extension's receiver, and the built-in type that wraps one at the end of a signature
-LAMBDA = "{}"  # the built-in type that stands for a lambda's receiver: (the expected type, the callee)
+UNKNOWN: Final = 0  # ()
+NAME: Final = 1  # (name, chain, want)
+MEMBER: Final = 2  # (name, want, receiver)
+CALL: Final = 3  # (callee, *arguments)
+NEW: Final = 4  # (type, *arguments)
+INSTANCE: Final = 5  # (type, *type arguments)
+BUILTIN: Final = 6  # (name, *type arguments): a literal, an array, a tuple
+SELF: Final = 7  # (chain, is static)
+SUPER: Final = 8  # (chain, is static)
+IMPORT: Final = 9  # (module, name or "", chain)
+LOCAL_TYPE: Final = 10  # (chain, name): a declaration of this file
+TYPE_VARIABLE: Final = 11  # (name, bound)
+PART: Final = 12  # (how, whole): how is a position, or "index", "element", "await" or "enter"
+EITHER: Final = 13  # (*alternatives)
+FUNCTION: Final = 14  # (result, *parameters)
+RECORD: Final = 15  # (names, *values)
+ARGUMENT: Final = 16  # (position or keyword, count, callee): the type that a callee expects there
+PARAMETER: Final = 17  # (position, function type)
+TOP: Final = 18  # (): the global namespace
+SOUGHT: Final = 19  # (name, chain, want, arity, has a trailing lambda, implicit receivers, type arguments[, receiver])
+FIRST_OPERAND: Final = (1, 4, 3, 1, 1, 1, 2, 3, 3, 4, 3, 2, 2, 1, 1, 2, 3, 2, 1, 6)
+THIS: Final = "this"  # names an extension's receiver, and the built-in type that wraps one at the end of a signature
+LAMBDA: Final = "{}"  # the built-in type that stands for a lambda's receiver: (the expected type, the callee)
 
 # A formula is an expression that stands alone: the last of its own list. A string is an instance of that type name.
 Formula = str | tuple[Expression, ...] | None
 
 # What a name is wanted as, and where it stands.
-VALUE, TYPE, CALLABLE, ANY = range(4)
-WANT = 3
-IN_STATIC = 4  # `self` is the type, not an instance
-IN_BASE = 8  # in the list of bases, where nothing is inherited yet
-IN_BODY = 16  # directly in a class body
+VALUE: Final = 0
+TYPE: Final = 1
+CALLABLE: Final = 2
+ANY: Final = 3
+WANT: Final = 3
+IN_STATIC: Final = 4  # `self` is the type, not an instance
+IN_BASE: Final = 8  # in the list of bases, where nothing is inherited yet
+IN_BODY: Final = 16  # directly in a class body
 
 # Flags, as a capture's suffixes and `Rules.modifiers` name them.
-FLAGS = {
-    name: 1 << bit
-    for bit, name in enumerate((
-        "exported", "private", "static", "prototype", "constructor", "getter", "open", "hidden", "constant",
-        "default", "export_only", "members", "mixin", "variable", "optional", "rest", "field", "hoisted",
-        "element", "index", "enter", "reuse", "narrow", "all", "type", "receiver", "may_overload", "quiet", "top",
-    ))
-}  # fmt: skip
-(
-    EXPORTED, PRIVATE, STATIC, PROTOTYPE, CONSTRUCTOR, GETTER, OPEN, HIDDEN, CONSTANT,
-    DEFAULT, EXPORT_ONLY, MEMBERS, MIXIN, VARIABLE, OPTIONAL, REST, FIELD, HOISTED,
-    ELEMENT, INDEX, ENTER, REUSE, NARROW, ALL, AS_TYPE, RECEIVER, MAY_OVERLOAD, QUIET, OUTERMOST,
-) = FLAGS.values()  # fmt: skip
+FLAGS: Final[dict[str, int]] = {}
 
-TYPE_KINDS = frozenset(("class", "interface", "enum", "type", "module"))
-CALLABLE_KINDS = frozenset(("function", "method", "macro"))
-VARIABLE_KINDS = frozenset(("constant", "variable", "property"))
+
+def _flag(name: str) -> int:
+    return FLAGS.setdefault(name, 1 << len(FLAGS))
+
+
+EXPORTED: Final = _flag("exported")
+PRIVATE: Final = _flag("private")
+STATIC: Final = _flag("static")
+PROTOTYPE: Final = _flag("prototype")
+CONSTRUCTOR: Final = _flag("constructor")
+GETTER: Final = _flag("getter")
+OPEN: Final = _flag("open")
+HIDDEN: Final = _flag("hidden")
+CONSTANT: Final = _flag("constant")
+DEFAULT: Final = _flag("default")
+EXPORT_ONLY: Final = _flag("export_only")
+MEMBERS: Final = _flag("members")
+MIXIN: Final = _flag("mixin")
+VARIABLE: Final = _flag("variable")
+OPTIONAL: Final = _flag("optional")
+REST: Final = _flag("rest")
+FIELD: Final = _flag("field")
+HOISTED: Final = _flag("hoisted")
+ELEMENT: Final = _flag("element")
+INDEX: Final = _flag("index")
+ENTER: Final = _flag("enter")
+REUSE: Final = _flag("reuse")
+NARROW: Final = _flag("narrow")
+ALL: Final = _flag("all")
+AS_TYPE: Final = _flag("type")
+RECEIVER: Final = _flag("receiver")
+MAY_OVERLOAD: Final = _flag("may_overload")
+QUIET: Final = _flag("quiet")
+OUTERMOST: Final = _flag("top")
+
+TYPE_KINDS: Final = frozenset(("class", "interface", "enum", "type", "module"))
+CALLABLE_KINDS: Final = frozenset(("function", "method", "macro"))
+VARIABLE_KINDS: Final = frozenset(("constant", "variable", "property"))
 
 # Names of entries that are no declarations. The first two are followed by the type's name.
-BASES, CONSTRUCTORS, WILDCARDS, WHOLE_MODULE = "<", "(", "*", "="
-SOLE_METHOD = "() "  # with an interface's name, publishes the method that a lambda implements
+BASES: Final = "<"
+CONSTRUCTORS: Final = "("
+WILDCARDS: Final = "*"
+WHOLE_MODULE: Final = "="
+SOLE_METHOD: Final = "() "  # with an interface's name, publishes the method that a lambda implements
 
 # (kind, flags, symbol key or "", formula of its value or result, parameters, names of type parameters),
 # where parameters are (fewest, most, *formulas). Besides the symbol kinds there are "alias" and "base".
 Entry = tuple[str, int, str, Formula, tuple[Any, ...], tuple[str, ...]]
 Table = dict[str, dict[str, Any]]  # chain: name: entries
-MANY = 99  # the most arguments that a variadic function takes
-ANY_ARGUMENTS = 20  # a call with this many stands for a call with any number: `Type::method`
+MANY: Final = 99  # the most arguments that a variadic function takes
+ANY_ARGUMENTS: Final = 20  # a call with this many stands for a call with any number: `Type::method`
 
 
 class Outline(NamedTuple):
@@ -90,13 +117,13 @@ class Outline(NamedTuple):
 
 
 class Sites(NamedTuple):
-    expressions: list[Expression]
-    calls: list[list[int]]  # the `steps` of three columns: expression, line, the place of the symbol around it or -1
-    uses: list[list[int]]  # likewise
-    bases: list[tuple[int, int, str]]  # expression, line, the heir's key
-    keys: list[str]  # of the file's symbols
-    imports: list[tuple[str, str, str, str]]  # module, name, chain, via
-    methods: list[tuple[str, str, str, int, int]]  # those that may override: chain, name, key, line, most arguments
+    expressions: Sequence[Expression]
+    calls: Sequence[Sequence[int]]  # three columns' `steps`: expression, line, the place of the symbol around it or -1
+    uses: Sequence[Sequence[int]]  # likewise
+    bases: Sequence[tuple[int, int, str]]  # expression, line, the heir's key
+    keys: Sequence[str]  # of the file's symbols
+    imports: Sequence[tuple[str, str, str, str]]  # module, name, chain, via
+    methods: Sequence[tuple[str, str, str, int, int]]  # those that may override: chain, name, key, line, most arguments
     table: Table  # types declared inside functions
     extra: Any  # for `Rules.edges`
 

@@ -1,14 +1,15 @@
 """The nested scopes of one file, and the variables that they bind."""
 
 from bisect import bisect_right
+from typing import Final
 
 from tree_sitter import Node
 
 from coldstart_py.languages.draft import Declaration
 from coldstart_py.languages.outline import HOISTED, NARROW, REUSE
 
-FOREVER = 1 << 62
-MAX_BINDINGS = 16  # of one name that are looked at for one use
+FOREVER: Final = 1 << 62
+MAX_BINDINGS: Final = 16  # of one name that are looked at for one use
 
 
 class Binding:

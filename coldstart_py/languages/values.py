@@ -1,7 +1,7 @@
 """What an expression turns out to be when it is linked, and what a language's rules may ask meanwhile."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Final, NamedTuple, Protocol, TypeVar
 
 from coldstart_py.languages.outline import Entry, Outline, Table, file_seed, qualify
 
@@ -13,20 +13,18 @@ T = TypeVar("T")
 # A value is None when it is unknown, else a tuple that starts with one of these. Tagged tuples cost a fraction of
 # what objects do, and a large repository makes millions.
 Value = Any
-(
-    LIBRARY,  # (name, type arguments): anything from outside the root
-    OBJECT,  # (type's definition, type arguments)
-    CLASS,  # (definition, ())
-    MODULE,  # (path, ())
-    NAMESPACE,  # (the dotted names that it may have, ())
-    SIGNATURE,  # (None, (result, *parameters))
-    FIELDS,  # (names, values)
-    UNION,  # (None, alternatives)
-    GENERIC,  # (name, (bound,))
-    PARENT,  # (definition, is static): `super`
-    FOUND,  # (definitions, receiver, the owner's type arguments, rank of the owner among the ancestors)
-    CALLED,  # a list: [definitions reached, callee, arguments, result or False until asked, others that it may reach]
-) = range(12)
+LIBRARY: Final = 0  # (name, type arguments): anything from outside the root
+OBJECT: Final = 1  # (type's definition, type arguments)
+CLASS: Final = 2  # (definition, ())
+MODULE: Final = 3  # (path, ())
+NAMESPACE: Final = 4  # (the dotted names that it may have, ())
+SIGNATURE: Final = 5  # (None, (result, *parameters))
+FIELDS: Final = 6  # (names, values)
+UNION: Final = 7  # (None, alternatives)
+GENERIC: Final = 8  # (name, (bound,))
+PARENT: Final = 9  # (definition, is static): `super`
+FOUND: Final = 10  # (definitions, receiver, the owner's type arguments, rank of the owner among the ancestors)
+CALLED: Final = 11  # a list: [definitions reached, callee, arguments, result or False until asked, possible others]
 
 
 def library(name: str = "") -> Value:
@@ -84,7 +82,11 @@ class Definition:
         return qualify(self.file.namespace, self.inner)
 
 
-CALL, POSSIBLE, USE, EXTENDS, OVERRIDES = range(5)  # an edge's role, as in `graph.links`
+CALL: Final = 0
+POSSIBLE: Final = 1
+USE: Final = 2
+EXTENDS: Final = 3
+OVERRIDES: Final = 4  # an edge's role, as in `graph.links`
 
 
 class Edge(NamedTuple):

@@ -7,6 +7,7 @@ in a namespace relinks none of the namespace's users.
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Final
 
 from coldstart_py.languages import outline as o
 from coldstart_py.languages.draft import Declaration, Draft
@@ -16,13 +17,14 @@ from coldstart_py.languages.ruby.syntax import text_of
 from coldstart_py.languages.rules import nearest, words
 from coldstart_py.languages.values import CLASS, Definition, File, Project, found
 
-_CORE = words(
+_CORE: Final = words(
     "Array BasicObject BigDecimal Class Comparable Date DateTime Dir Enumerable Enumerator ERB Exception FalseClass "
     "File Float Hash Integer IO Kernel LoadError Marshal Method Module NameError NilClass Numeric Object Pathname "
     "Proc Process Range Regexp SecureRandom Set Singleton String Struct Symbol Thread Time TrueClass UnboundMethod URI"
 )
-_PATCHES = re.compile(r"(?:^|/)(?:config/initializers|core_ext|monkey_?patches)/")
-_ORIGINAL, _REOPENED = range(2)
+_PATCHES: Final = re.compile(r"(?:^|/)(?:config/initializers|core_ext|monkey_?patches)/")
+_ORIGINAL: Final = 0
+_REOPENED: Final = 1
 
 
 @lru_cache(maxsize=16384)
@@ -113,7 +115,7 @@ def _likeliest(project: Project, file: File, definitions: Sequence[Definition]) 
     if len(by_path) == 1 or file.path in by_path:
         return by_path.get(file.path, definitions[0])
     required = project.remember(loading.required, file.path) or frozenset()
-    return by_path[min(nearest(file.path, sorted(required & by_path.keys() or by_path)), key=len)]
+    return by_path[min(nearest(file.path, sorted(required.intersection(by_path) or by_path)), key=len)]
 
 
 def _inherited(project: Project, file: File, heir: Definition, name: str) -> Definition | None:

@@ -41,7 +41,7 @@ def read_import(written: Import) -> Iterator[Import]:
 
 def publish(draft: Draft) -> None:
     lines = _REQUIRE.findall("\n" + draft.text)
-    written = (Import("", via="require_relative" if relative else "", text=text) for relative, text in lines)
+    written = [Import("", via="require_relative" if relative else "", text=text) for relative, text in lines]
     if features := [each.module for one in written for each in read_import(one)]:
         draft.published["requires"] = features
     if draft.path.endswith(".rb"):
@@ -68,7 +68,7 @@ def required(project: Project, path: str) -> frozenset[str]:
     """The files that this one requires by name."""
     folder = path.rpartition("/")[0]
     features = project.published(path, "requires") or ()
-    return frozenset(filter(None, (project.remember(resolve, folder, each) for each in features)))
+    return frozenset(filter(None, [project.remember(resolve, folder, each) for each in features]))
 
 
 def may_load(project: Project, file: File, path: str) -> bool:

@@ -1,6 +1,7 @@
 """What a name means in Ruby, and what becomes of a method that no ancestor declares."""
 
 from collections.abc import Sequence
+from typing import Final
 
 from coldstart_py.languages import outline as o
 from coldstart_py.languages.ruby import constants, loading
@@ -23,13 +24,13 @@ from coldstart_py.languages.values import (
 )
 
 _OPAQUE: Value = (GENERIC, "", (None,))  # of unknown type, and certainly no call of ours
-_KERNEL = words(
+_KERNEL: Final = words(
     "alias_method attr_accessor attr_reader attr_writer autoload block_given? catch define_method extend format freeze "
     "frozen? hash include inspect instance_eval instance_exec instance_of? instance_variable_get instance_variable_set "
     "is_a? kind_of? lambda loop module_function nil? object_id p prepend print private private_constant proc protected "
     "public public_send puts raise rand require require_relative respond_to? send sleep throw to_s warn"
 )
-_COPIES = words("dup clone tap freeze itself presence reload")
+_COPIES: Final = words("dup clone tap freeze itself presence reload")
 
 
 def _giving(result: Value) -> Value:
