@@ -19,6 +19,7 @@ _MODULES = {
     "graph": "calls evaluation linker members names reads results",
     "languages": "assembly declarations draft expressions forms headers matches outline parts patterns scopes values",
     "languages.ruby": "constants declarations loading methods names",
+    "store": "rows shelf",
 }
 MODULES = [f"coldstart_py.{package}.{name}" for package, names in _MODULES.items() for name in names.split()]
 
@@ -38,7 +39,9 @@ def digest(parts: "Iterable[str]") -> str:
 
 def build_folder() -> str:
     """Their neighbours count too, since compiled code checks the types that those declare."""
-    return os.path.join(BUILDS, f"{sys.implementation.cache_tag}-{digest(('native.py', 'graph', 'languages'))}")
+    return os.path.join(
+        BUILDS, f"{sys.implementation.cache_tag}-{digest(('native.py', 'graph', 'languages', 'store'))}"
+    )
 
 
 def is_wanted() -> bool:

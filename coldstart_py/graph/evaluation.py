@@ -36,7 +36,7 @@ class Evaluator(Calls):
         values: Values = []
         for expression in expressions:
             try:
-                values.append(_OPERATIONS[expression[0]](self, file, expression, values))
+                values.append(self._value(file, expression, values))
             except TooDeepError:
                 values.append(None)
         return values
@@ -48,20 +48,28 @@ class Evaluator(Calls):
             return self.instance(definition.file, self.name(definition.file, definition.chain, formula, TYPE), ())
         values: Values = []
         for expression in formula:
-            value = _OPERATIONS[expression[0]](self, definition.file, expression, values)
+            value = self._value(definition.file, expression, values)
             # What is remembered must have no work left in it, whose reads nobody would replay.
             values.append(self.resolve(value) if value is not None and value[0] == CALLED else value)
         return values[-1]
 
-    def _name_of(self, file: File, expression: Expression, values: Values) -> Value:
-        return self.name(file, expression[2], expression[1], expression[3])
-
-    def _member_of(self, file: File, expression: Expression, values: Values) -> Value:
-        return self.member(file, self.resolve(values[expression[3]]), expression[1], expression[2])
-
-    def _instance_of(self, file: File, expression: Expression, values: Values) -> Value:
-        arguments = tuple([self.resolve(values[at]) for at in expression[2:]]) if len(expression) > 2 else ()
-        return self.instance(file, values[expression[1]], arguments)
+    def _value(self, file: File, expression: Expression, values: Values) -> Value:
+        """The commonest operations come first."""
+        operation: int = expression[0]
+        if operation == o.NAME:
+            return self.name(file, expression[2], expression[1], expression[3])
+        if operation in (o.CALL, o.NEW):
+            return self._call_of(file, expression, values)
+        if operation == o.MEMBER:
+            return self.member(file, self.resolve(values[expression[3]]), expression[1], expression[2])
+        if operation == o.INSTANCE:
+            arguments = tuple([self.resolve(values[at]) for at in expression[2:]]) if len(expression) > 2 else ()
+            return self.instance(file, values[expression[1]], arguments)
+        if operation == o.IMPORT:
+            return self.imported(file, expression[3], expression[1], expression[2])
+        if operation == o.UNKNOWN:
+            return None
+        return _RARER.get(operation, Evaluator._composite)(self, file, expression, values)
 
     def _composite(self, file: File, expression: Expression, values: Values) -> Value:
         operation = expression[0]
@@ -83,9 +91,6 @@ class Evaluator(Calls):
         if operation == o.SUPER:
             return (PARENT, owner, static)
         return (CLASS, owner, ()) if static else (GENERIC, SELF_NAME, ((OBJECT, owner, ()),))
-
-    def _import(self, file: File, expression: Expression, values: Values) -> Value:
-        return self.imported(file, expression[3], expression[1], expression[2])
 
     def _local_type(self, file: File, expression: Expression, values: Values) -> Value:
         return found(self.entries(file, expression[1], expression[2]))
@@ -165,21 +170,13 @@ class Evaluator(Calls):
         return None
 
 
-_OPERATIONS: Final[dict[int, Callable[[Evaluator, File, Expression, Values], Value]]] = {
-    o.UNKNOWN: lambda *_: None,
+_RARER: Final[dict[int, Callable[[Evaluator, File, Expression, Values], Value]]] = {
     o.TOP: lambda *_: (NAMESPACE, ("",), ()),
-    o.NAME: Evaluator._name_of,
     o.SOUGHT: seek,
-    o.MEMBER: Evaluator._member_of,
-    o.CALL: Evaluator._call_of,
-    o.NEW: Evaluator._call_of,
-    o.INSTANCE: Evaluator._instance_of,
     o.SELF: Evaluator._self,
     o.SUPER: Evaluator._self,
-    o.IMPORT: Evaluator._import,
     o.LOCAL_TYPE: Evaluator._local_type,
     o.PART: Evaluator._part_of,
     o.ARGUMENT: Evaluator._argument,
     o.PARAMETER: Evaluator._parameter_of,
-    **dict.fromkeys((o.BUILTIN, o.TYPE_VARIABLE, o.EITHER, o.FUNCTION, o.RECORD), Evaluator._composite),
 }

@@ -120,6 +120,8 @@ class Names(Members):
 
     def _in_namespace(self, file: File, chain: str, name: str, want: int) -> Value:
         rules = file.rules
+        if rules.plain_packages and want == TYPE and (imported := self._imported_type(file, chain, name)):
+            return imported
         own: Sequence[Definition] = self.entries(file, chain, name)
         if own:
             own = [each for each in own if not each.flags & o.EXPORT_ONLY]
@@ -142,13 +144,22 @@ class Names(Members):
                 return value or self._from_wildcards(file, chain, name, want, 0)
             namespace = outer
 
+    def _imported_type(self, file: File, chain: str, name: str) -> Value:
+        """A short cut for a name that one plain import gives, and that is a type or a library's."""
+        entries = file.table[chain].get(name) if chain in file.table else None
+        if entries is None or len(entries) > 1 or entries[0][0] != "alias" or entries[0][1]:
+            return None
+        self.note_members(name, (file.seed,), False)
+        _, module, original, _ = entries[0][3][0]
+        value = self.imported(file, chain, module, original)
+        is_plain = value is not None and (value[0] == LIBRARY or (value[0] == FOUND and _is_one_type(value[1])))
+        return value if is_plain else None
+
     def _through_aliases(self, candidates: Sequence[Definition], want: int) -> Value:
         rules = candidates[0].file.rules
         if len(candidates) == 1 and candidates[0].kind == "alias":
             value = self.declared(candidates[0])
-            if value is not None and (
-                value[0] != FOUND or (len(value[1]) == 1 and want == TYPE and value[1][0].kind in TYPE_KINDS)
-            ):
+            if value is not None and (value[0] != FOUND or (want == TYPE and _is_one_type(value[1]))):
                 return value
         fitting = wanted(candidates, want, rules)
         declared = [each for each in fitting if each.kind != "alias" and (each.key or each.kind in TYPE_KINDS)]
@@ -264,6 +275,8 @@ class Names(Members):
         return value
 
     def imported(self, file: File, chain: str, module: str, name: str) -> Value:
+        if name and file.rules.plain_packages and module.islower():
+            return self.namespace_member(file, (module,), name, ANY)
         source = self.module(file, chain, module)
         if source is None:
             return (LIBRARY, name or module, ())
@@ -282,3 +295,7 @@ class Names(Members):
 
     def _module(self, file: File, chain: str, module: str) -> Value:
         return file.rules.module(self, file, chain, module)
+
+
+def _is_one_type(definitions: tuple[Definition, ...]) -> bool:
+    return len(definitions) == 1 and definitions[0].kind in TYPE_KINDS

@@ -36,10 +36,16 @@ def unpack_file(path: str, packed: bytes) -> File:
     return File(path, outline, rules_for(outline.language), family_of(outline.language))
 
 
-# What is remembered of a question: the answer, its reads, how deep it went (`_OPEN` while it is being worked out),
-# and whether it met a cycle.
-_Known = list[Any]
-_OPEN: Final = MAX_DEPTH + 1
+class _Known:
+    """What is remembered of a question."""
+
+    __slots__ = ("answer", "depth", "is_cyclic", "reads")
+
+    def __init__(self, answer: Any, reads: "array[int]", depth: int, is_cyclic: bool) -> None:
+        self.answer, self.reads, self.depth, self.is_cyclic = answer, reads, depth, is_cyclic
+
+
+_OPEN: Final = _Known(None, array("q"), MAX_DEPTH + 1, True)  # for a question that is being worked out
 
 
 class Reader:
@@ -51,7 +57,7 @@ class Reader:
         self._files: dict[str, File | None] = {}
         self._memory: dict[tuple[Any, ...], _Known] = {}
         self._cyclic: list[tuple[Any, ...]] = []
-        self._bundles: list[tuple[array[int], set[int]]] = []  # what the read -1, -2... stands for: reads, bundles
+        self._bundles: list[tuple[bytes, list[int]]] = []  # what the read -1, -2... stands for: reads, bundles
         self._depth = self._peak = self._cycles = 0
         self.reads = array("q")  # the current file's, in the order of asking, so that each question's are a slice
         self.sole: dict[tuple[Any, ...], Any] = {}  # what a key leads to that one file offers; its read covers it
@@ -70,57 +76,58 @@ class Reader:
     def remember(self, compute: Callable[..., T], *arguments: Any) -> T | None:
         key, depth = (compute, arguments), self._depth
         known = self._memory.get(key)
-        if known is not None:
-            if (peak := depth + known[2]) <= MAX_DEPTH:
-                self.reads += known[1]
-                self._cycles += known[3]
-                if peak > self._peak:
-                    self._peak = peak
-                return known[0]  # type: ignore[no-any-return]
-            if known[2] == _OPEN:
-                self._cycles += 1
-                return None
+        if known is _OPEN:
+            self._cycles += 1
+            return None
+        if known is None or depth + known.depth > MAX_DEPTH:
+            known = self._work_out(key, compute, arguments)
+        else:
+            self.reads += known.reads
+            self._cycles += known.is_cyclic
+            if depth + known.depth > self._peak:
+                self._peak = depth + known.depth
+        answer: T = known.answer
+        return answer
+
+    def _work_out(self, key: tuple[Any, ...], compute: Callable[..., Any], arguments: tuple[Any, ...]) -> _Known:
+        start, depth, peak, cycles = len(self.reads), self._depth, self._peak, self._cycles
         if depth >= MAX_DEPTH:
             raise TooDeepError
-        start, peak, cycles = len(self.reads), self._peak, self._cycles
         self._depth = self._peak = depth + 1
-        fresh = self._memory[key] = [None, None, _OPEN, False]
+        self._memory[key] = _OPEN
         try:
             answer = compute(self, *arguments)
         except BaseException:
             del self._memory[key]
             raise
-        else:
-            if len(self.reads) - start > MAX_LOOSE_READS:
-                self._bundle(start)
-            fresh[:3] = answer, self.reads[start:], self._peak - depth
-            if self._cycles != cycles:
-                fresh[3] = True
-                self._cyclic.append(key)
-            return answer
         finally:
-            self._depth = depth
-            if peak > self._peak:
+            reached, self._depth = self._peak, depth
+            if peak > reached:
                 self._peak = peak
+        if len(self.reads) - start > MAX_LOOSE_READS:
+            self._bundle(start)
+        known = self._memory[key] = _Known(answer, self.reads[start:], reached - depth, self._cycles != cycles)
+        if known.is_cyclic:
+            self._cyclic.append(key)
+        return known
 
     def _bundle(self, start: int) -> None:
         """Lets one read stand for those from here on."""
-        self._bundles.append((reads := self.reads[start:], _bundles_among(reads)))
+        self._bundles.append(_parted(self.reads[start:]))
         del self.reads[start:]
         self.reads.append(-len(self._bundles))
 
     def all_reads(self) -> "array[int]":
         """The current file's reads, with the bundles opened. Sorted, and each once."""
-        reads, opened = self.reads[:], _bundles_among(self.reads)
-        pending = list(opened)
+        own, pending = _parted(self.reads)
+        pieces, opened = [own], set[int]()
         while pending:
-            inner, bundles = self._bundles[-pending.pop() - 1]
-            reads += inner
-            if bundles and (new := bundles - opened):
-                opened |= new
-                pending += new
-        every = np.frombuffer(reads, np.int64)
-        terms = every[every >= 0].astype(np.uint32)
+            if (bundle := pending.pop()) not in opened:
+                opened.add(bundle)
+                reads, bundles = self._bundles[-bundle - 1]
+                pieces.append(reads)
+                pending += bundles
+        terms = np.frombuffer(bytearray().join(pieces), np.uint32)
         terms.sort()
         return array("I", runs.distinct(terms).tobytes())
 
@@ -178,9 +185,12 @@ class Reader:
         ]
 
 
-def _bundles_among(reads: "array[int]") -> set[int]:
+def _parted(reads: "array[int]") -> tuple[bytes, list[int]]:
+    """The plain reads, packed, and the bundles."""
     every = np.frombuffer(reads, np.int64)
-    return set(every[every < 0].tolist())
+    every = runs.distinct(np.sort(every))
+    bundles = every.searchsorted(0)
+    return every[bundles:].astype(np.uint32).tobytes(), every[:bundles].tolist()
 
 
 def definitions(file: File, chain: str, name: str) -> tuple[Definition, ...]:

@@ -1,7 +1,7 @@
 """The jobs of a patch. Each takes plain values and gives rows, so it can run in the keeper or in a worker."""
 
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from io import BytesIO
 from typing import NamedTuple
 
@@ -57,15 +57,14 @@ class Workshop:
 
     def __init__(self, site: Site, index: Index | None = None, lexicon: Lexicon | None = None) -> None:
         self._site, self._given, self._lent = site, index, lexicon
-        self._id_of = cache(self._look_up)
 
     @cached_property
     def _index(self) -> Index:
         return self._given or Index(connect_read_only(database_file(self._site.folder)))
 
-    def _look_up(self, path: str) -> int | None:
-        file = self._index.file(path)
-        return file.id if file and not file.skipped else None
+    @cached_property
+    def _shelf(self) -> Shelf:
+        return Shelf(self._index)
 
     @cached_property
     def _lexicon(self) -> Lexicon:
@@ -75,7 +74,7 @@ class Workshop:
     @cached_property
     def _linker(self) -> Linker:
         self.__dict__.pop("_lexicon", None)  # all reading is done, and its memory is better used here
-        return Linker(Shelf(self._index))
+        return Linker(self._shelf)
 
     def read(self, files: Sequence[tuple[str, int | None]]) -> list[Reading]:
         """For each path, and the digest that the index has for it."""
@@ -136,7 +135,7 @@ class Workshop:
 
     def _link(self, file: File) -> rows.LinkRows:
         links = self._linker.link(file.path, self._index.sites(file.id))
-        return rows.link_rows(file, family_of(file.language), links, self._id_of)
+        return rows.link_rows(file, family_of(file.language), links, self._shelf.id_of)
 
     def embed(self, ids: Sequence[int]) -> list[rows.VectorRows]:
         """Leaves out a file that has changed since it was indexed: the patch that follows asks for it again."""

@@ -134,7 +134,10 @@ def steps(numbers: Sequence[int], first: int = 0) -> list[int]:
 
 
 def pack(record: Outline | Sites) -> bytes:
-    packed: bytes = msgpack.packb(record, unicode_errors="surrogatepass")
+    try:
+        packed: bytes = msgpack.packb(record)  # which takes half the time
+    except UnicodeEncodeError:
+        packed = msgpack.packb(record, unicode_errors="surrogatepass")
     return packed
 
 

@@ -2,6 +2,7 @@
 
 import os
 import zlib
+from collections.abc import Callable
 
 import msgpack
 
@@ -140,6 +141,12 @@ def name_key(path: str) -> bytes:
 def pack(record: object) -> bytes:
     data: bytes = msgpack.packb(record, unicode_errors="surrogatepass")
     return data
+
+
+def packer() -> Callable[[object], bytes]:
+    """Quicker than `pack` for many small records. It serves one thread."""
+    pack: Callable[[object], bytes] = msgpack.Packer(unicode_errors="surrogatepass").pack
+    return pack
 
 
 def unpack(data: bytes) -> Any:

@@ -208,10 +208,11 @@ class Index:
         sites: bytes = layout.expand(self._record("sites", file_id))
         return sites
 
-    def outline(self, path: str) -> bytes | None:
-        query = "SELECT data FROM files JOIN outlines USING (id) WHERE path = ?"
+    def outline(self, path: str) -> tuple[int, bytes] | None:
+        """With the file's id."""
+        query = "SELECT id, data FROM files JOIN outlines USING (id) WHERE path = ?"
         found = self._sql(query, (to_bytes(path),)).fetchone()
-        return layout.expand(found[0])[0] if found else None
+        return (found[0], layout.expand(found[1])[0]) if found else None
 
     def offering(self, key: str) -> list[str]:
         rows = self._sql("SELECT path FROM offers JOIN files USING (id) WHERE key = ?", (to_bytes(key),)).fetchall()

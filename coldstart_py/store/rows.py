@@ -92,8 +92,9 @@ def link_rows(file: layout.File, family: str, links: Links, id_of: Callable[[str
     for name, line, inside in links.loose:
         loose[name] += (line, inside)
     own, vias = targets.pop(file.path, {}), dict(links.imports)
+    pack = layout.packer()
     edges = [
-        (target, file.id, vias.get(path), layout.pack(references))
+        (target, file.id, vias.get(path), pack(references))
         for path, references in targets.items()
         if (target := id_of(path)) is not None
     ]

@@ -1,12 +1,12 @@
 """The index as a linker's library. A linker asks about many keys, and most of them no file offers."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from typing import Final
 
 from coldstart_py.store.index import Index
 
-_FEW_QUESTIONS = 1000
-_ROWS_FOR_A_QUESTION = 12  # that are read in the time of one look-up
+_FEW_QUESTIONS: Final = 1000
+_ROWS_FOR_A_QUESTION: Final = 12  # that are read in the time of one look-up
 
 
 class Shelf:
@@ -14,13 +14,19 @@ class Shelf:
 
     def __init__(self, index: Index) -> None:
         self._index = index
-        self.outline = index.outline
+        self._ids: dict[str, int | None] = {}
         self._answers: dict[str, Sequence[str]] = {}
         self._offers: dict[str, str] | None = None  # all of them, once asking key by key has cost as much
+        self._worth_a_scan = _FEW_QUESTIONS
 
-    @cached_property
-    def _worth_a_scan(self) -> int:
-        return self._index.offer_count() // _ROWS_FOR_A_QUESTION
+    def outline(self, path: str) -> bytes | None:
+        self._ids[path], outline = self._index.outline(path) or (None, None)
+        return outline
+
+    def id_of(self, path: str) -> int | None:
+        if path not in self._ids:
+            self.outline(path)
+        return self._ids[path]
 
     def offering(self, key: str) -> Sequence[str]:
         if self._offers is not None and key not in self._offers:
@@ -32,6 +38,8 @@ class Shelf:
     def _look_up(self, key: str) -> Sequence[str]:
         if self._offers is not None:
             return sorted(map(self._index.catalog.paths.__getitem__, map(int, self._offers[key].split(","))))
-        if len(self._answers) > _FEW_QUESTIONS and len(self._answers) > self._worth_a_scan:
+        if len(self._answers) == _FEW_QUESTIONS:
+            self._worth_a_scan = max(_FEW_QUESTIONS, self._index.offer_count() // _ROWS_FOR_A_QUESTION)
+        if len(self._answers) > self._worth_a_scan:
             self._offers = self._index.offers()
         return self._index.offering(key)
