@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from coldstart_py import runs, words
 
-_SLOT_BITS = 19
+_SLOT_BITS = 18
 _MOST_NUMBERS = 1 << 22  # remembered at a time
 _TELLING_BYTES = 4 * words.LONGEST_IDENTIFIER
 _FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)

@@ -39,9 +39,8 @@ def digest(parts: "Iterable[str]") -> str:
 
 def build_folder() -> str:
     """Their neighbours count too, since compiled code checks the types that those declare."""
-    return os.path.join(
-        BUILDS, f"{sys.implementation.cache_tag}-{digest(('native.py', 'graph', 'languages', 'store'))}"
-    )
+    sources = digest(("native.py", "graph", "languages", "store"))
+    return os.path.join(BUILDS, f"{sys.implementation.cache_tag}-{sources}")
 
 
 def is_wanted() -> bool:

@@ -56,7 +56,8 @@ class Reader:
         self._library = library
         self._files: dict[str, File | None] = {}
         self._memory: dict[tuple[Any, ...], _Known] = {}
-        self._cyclic: list[tuple[Any, ...]] = []
+        self._fleeting: list[tuple[Any, ...]] = []  # questions that are remembered for the current file only
+        self._stranger: File | None = None  # the current file, if no other has asked about it, as is true of most
         self._bundles: list[tuple[bytes, list[int]]] = []  # what the read -1, -2... stands for: reads, bundles
         self._depth = self._peak = self._cycles = 0
         self.reads = array("q")  # the current file's, in the order of asking, so that each question's are a slice
@@ -64,13 +65,14 @@ class Reader:
 
     def begin(self, path: str) -> File:
         """Starts on the next file."""
-        while self._cyclic:
-            self._memory.pop(self._cyclic.pop(), None)
+        while self._fleeting:
+            self._memory.pop(self._fleeting.pop(), None)
         if len(self._memory) + len(self._bundles) > MAX_REMEMBERED or len(self._files) > MAX_FILES:
             for each in filter(None, self._files.values()):
                 each.definitions.clear()  # they refer to each other, and the collector may be off
             self._memory, self._files, self.sole, self._bundles = {}, {}, {}, []
         self.reads = array("q")
+        self._stranger = None if path in self._files else self.load(path)
         return self.load(path) or unpack_file(path, b"")
 
     def remember(self, compute: Callable[..., T], *arguments: Any) -> T | None:
@@ -107,8 +109,9 @@ class Reader:
         if len(self.reads) - start > MAX_LOOSE_READS:
             self._bundle(start)
         known = self._memory[key] = _Known(answer, self.reads[start:], reached - depth, self._cycles != cycles)
-        if known.is_cyclic:
-            self._cyclic.append(key)
+        subject = arguments[0]
+        if known.is_cyclic or (subject.file if isinstance(subject, Definition) else subject) is self._stranger:
+            self._fleeting.append(key)
         return known
 
     def _bundle(self, start: int) -> None:

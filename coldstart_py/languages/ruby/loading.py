@@ -11,7 +11,7 @@ from coldstart_py.languages.values import File, Project
 TEST_FILES = ("_test.rb", "_spec.rb")
 _TESTS = re.compile(r"(?:^|/)(?:test|spec)/")
 _LOAD_PATH = re.compile(r"(?:^|(?<=/))(?:lib|app/[^/]+)/")
-_STRING = re.compile(r"""(["'])((?:(?!\1).)*)\1""")
+_STRING = re.compile(r""""[^"\n]*"|'[^'\n]*'""")
 _REQUIRE = re.compile(r"\n[ \t]*require(_relative)?[ (]+(.*)")
 _HERE = re.compile(r"__dir__|File\.dirname\(__FILE__\)")
 
@@ -24,8 +24,8 @@ def is_test(path: str) -> bool:
 def read_import(written: Import) -> Iterator[Import]:
     """A path from the file's own folder comes out with `./` before it."""
     text = written.text
-    path = "/".join(each[2] for each in _STRING.finditer(text))
-    if _HERE.search(text):
+    path = "/".join([each[1:-1] for each in _STRING.findall(text)])
+    if "__" in text and _HERE.search(text):
         path = "./" + re.sub(rf"#\{{(?:{_HERE.pattern})\}}", "", path)
     elif "__FILE__" in text:
         path = "./_/" + path

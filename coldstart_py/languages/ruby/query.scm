@@ -132,7 +132,6 @@
 (scope_resolution scope: [(call) (identifier) (self)] @object name: (_) @name) @member
 ; Only the whole of a path is a use.
 (scope_resolution scope: [(constant) (scope_resolution)] @same)
-(scope_resolution) @identifier
 (element_reference object: (_) @value) @index
 (parenthesized_statements (_) @value .) @same
 (assignment right: (assignment right: (_) @value) @same)

@@ -12,7 +12,7 @@ from coldstart_py.languages.values import CALL, FOUND, PARENT, Definition, Edge,
 
 
 class Ruby(Rules):
-    names = words("identifier constant instance_variable class_variable hash_key_symbol simple_symbol")
+    names = words("identifier constant scope_resolution instance_variable class_variable hash_key_symbol simple_symbol")
     selves = words("self")
     supers = frozenset()
     nulls = words("nil true false")
