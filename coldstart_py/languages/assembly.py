@@ -28,7 +28,7 @@ class Assembly:
     def __init__(self, draft: Draft, rules: Rules, family: str, language: Language, matches: Matches) -> None:
         self.draft, self.rules, self.family, self.matches = draft, rules, family, matches
         self.declarer = Declarer(draft, rules, matches)
-        self.at = self.declarer.scopes.at
+        self.scopes = self.declarer.scopes
         self.expressions = Forms(self.declarer, language)
         self.symbols: list[Symbol] = []
         self.table: Table = {}
@@ -45,18 +45,18 @@ class Assembly:
         packages = [dotted(self.matches.part(each, p.NAME)) for each in listed["package"]]
         draft.namespace = self.rules.namespace(draft.path, packages[0] if packages else "")
         self.declarer.run()
-        for node, pattern, captures in sorted(listed["return"], key=lambda each: each[0].end_byte):
-            value = first(captures, p.VALUE) or node
-            if pattern.flags & o.ELEMENT and (count := value.named_child_count):
+        for match in sorted(listed["return"], key=lambda each: each.node.end_byte):
+            value = first(match.captures, p.VALUE) or match.node
+            if match.pattern.flags & o.ELEMENT and (count := value.named_child_count):
                 value = value.named_child(count - 1)
-            scope = self.at(node.start_byte)
+            scope = self.scopes.at(match.node.start_byte)
             if scope.function is scope and scope.node == value and scope.parent is not None:
                 scope = scope.parent
             if scope.function is not None:
                 scope.function.returns.append((value, scope))
-        for match in sorted(listed["import"], key=lambda each: (each[0].start_byte, each[1].rank)):
+        for match in sorted(listed["import"], key=lambda each: (each.node.start_byte, each.pattern.rank)):
             self._import(match)
-        for match in sorted(listed["base"], key=lambda each: each[0].start_byte):
+        for match in sorted(listed["base"], key=lambda each: each.node.start_byte):
             self._base(match)
         self._evaluate()
         for match in listed["export"]:
@@ -64,41 +64,41 @@ class Assembly:
         self._name_symbols()
         for declaration in draft.declarations:
             self._enter(declaration)
-        draft.notes = [self._note(match) for match in sorted(listed["note"], key=lambda each: each[0].start_byte)]
+        draft.notes = [self._note(match) for match in sorted(listed["note"], key=lambda each: each.node.start_byte)]
         self.rules.finish(draft)
 
     def _evaluate(self) -> None:
-        of, at, done = self.expressions.of, self.at, self.expressions.done
+        expressions, scopes = self.expressions, self.scopes
         for binding in self.declarer.typed:
-            self.expressions.bound(binding)
-        self.expressions.of_each(self.matches.evaluated)
+            expressions.bound(binding)
+        expressions.of_evaluated()
         # Later, and the outer ones first, since only its parent knows what a member is wanted as.
         for node in sorted(self.matches.members, key=lambda each: -each.end_byte):
-            if node.id not in done:
-                of(node, at(node.start_byte))
-        for node, _, _ in self.matches.listed["text"]:
-            self.expressions.unparsed(node, at(node.start_byte))
-        named = self.declarer.named
-        for node, pattern, _ in self.matches.listed["use"]:
-            if (key := node.id) not in done and key not in named:
-                of(node, at(node.start_byte), o.TYPE if pattern.flags & o.AS_TYPE else o.VALUE)
+            if node.id not in expressions.done:
+                expressions.of(node, scopes.at(node.start_byte))
+        for match in self.matches.listed["text"]:
+            expressions.unparsed(match.node, scopes.at(match.node.start_byte))
+        for match in self.matches.listed["use"]:
+            node = match.node
+            if (key := node.id) not in expressions.done and key not in self.declarer.named:
+                expressions.of(node, scopes.at(node.start_byte), o.TYPE if match.pattern.flags & o.AS_TYPE else o.VALUE)
 
     def _note(self, match: Match) -> Note:
-        node, pattern, captures = match
-        scope = self.at(node.start_byte)
+        node, pattern, captures = match.node, match.pattern, match.captures
+        scope = self.scopes.at(node.start_byte)
         texts = {
             p.SPELLED.get(key, key): self.matches.text(nodes[0]) for key, nodes in captures.items() if key != p.ROLE
         }
         return Note(pattern.kind, texts, node, node.start_point[0] + 1, scope.chain, _key(scope.inside))
 
     def _import(self, match: Match) -> None:
-        node, pattern, _ = match
+        node, pattern = match.node, match.pattern
         part = self.matches.part
         module, name, alias, via = part(match, p.MODULE), part(match, p.NAME), part(match, p.ALIAS), part(match, p.VIA)
-        scope = self.at(node.start_byte)
+        scope = self.scopes.at(node.start_byte)
         text = self.matches.between(node.start_byte, min(node.end_byte, node.start_byte + 8000))
         written = Import(module.strip("\"'`"), name.strip("\"'"), alias or name, pattern.flags, via or "import", text)
-        row = (first(match[2], p.NAME) or node).start_point[0]
+        row = (first(match.captures, p.NAME) or node).start_point[0]
         for each in self.rules.imports(written):
             self.expressions.imported.setdefault(node.id, each)
             if not each.flags & o.QUIET:
@@ -128,8 +128,8 @@ class Assembly:
             self._rebound[name] = node.start_point[0]
 
     def _export(self, match: Match) -> None:
-        value = match[2][p.VALUE][0]
-        scope = self.at(match[0].start_byte)
+        value = match.captures[p.VALUE][0]
+        scope = self.scopes.at(match.node.start_byte)
         name = self.matches.part(match, p.NAME) or self.matches.text(value)
         index = self.expressions.of(value, scope, o.ANY)
         self._put("", name, ("alias", o.EXPORTED | o.EXPORT_ONLY, "", self._formula(index, ""), (), ()))
@@ -138,12 +138,12 @@ class Assembly:
         self.declarer.exported.update(expression[1] for expression in given if expression[0] == o.NAME)
 
     def _base(self, match: Match) -> None:
-        node, pattern, captures = match
-        body = self.at(node.start_byte).body
+        node, pattern, captures = match.node, match.pattern, match.captures
+        body = self.scopes.at(node.start_byte).body
         declaration = body.declaration
         if declaration is None or declaration.kind == "namespace":
             return
-        if pattern.flags & o.MIXIN and self.at(node.start_byte).function is not body.function:
+        if pattern.flags & o.MIXIN and self.scopes.at(node.start_byte).function is not body.function:
             return  # a method mixes it into something when it runs
         written = first(captures, p.TYPE) or node
         index = self.expressions.typed(written, body, o.IN_BASE)
@@ -291,7 +291,7 @@ class Assembly:
 
     def release(self) -> None:
         """Breaks the cycles that would keep the syntax tree alive while the collector is off."""
-        self.declarer.scopes.release()
+        self.scopes.release()
         self.expressions.release()
 
     def sites(self) -> Sites:

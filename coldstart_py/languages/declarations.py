@@ -52,21 +52,30 @@ class Declarer:
         self._generics: dict[int, list[Match]] = {}  # written before their declaration, by its start
         self._passing: Node | None = None
         self._marks: dict[int, int] = {}
-        for node, pattern, _ in matches.listed["mark"]:
-            self._marks[node.id] = self._marks.get(node.id, 0) | pattern.flags
+        for mark in matches.listed["mark"]:
+            self._marks[mark.node.id] = self._marks.get(mark.node.id, 0) | mark.pattern.flags
 
     def run(self) -> None:
-        advance = self.scopes.advance
-        handlers = {
-            "define": self._define, "scope": self._scope, "function": self._function, "namespace": self._namespace,
-            "extension": self._namespace, "local": self._local, "parameter": self._local, "assign": self._local,
-            "generic": self._generic,
-        }  # fmt: skip
-        for start, _, _, _, _, match in self.matches.placed:
-            handlers[match[1].role](match, advance(start))
-        advance(FOREVER - 1)
+        for placed in self.matches.placed:
+            self._place(placed[-1], self.scopes.advance(placed[0]))
+        self.scopes.advance(FOREVER - 1)
         if self.rules.dynamic and not self.rules.namespaces:
             self._join_members()
+
+    def _place(self, match: Match, scope: Scope) -> None:
+        role = match.pattern.role
+        if role == "define":
+            self._define(match, scope)
+        elif role in ("local", "parameter", "assign"):
+            self._local(match, scope)
+        elif role == "scope":
+            self._scope(match, scope)
+        elif role == "function":
+            self._function(match, scope)
+        elif role == "generic":
+            self._generic(match, scope)
+        else:
+            self._namespace(match, scope)
 
     def _join_members(self) -> None:
         """A function or variable that is given methods is a type, and a module's members see each other."""
@@ -88,7 +97,7 @@ class Declarer:
                 self.scopes.top.bind(name, binding)
 
     def _scope(self, match: Match, parent: Scope) -> None:
-        node, pattern, _ = match
+        node, pattern = match.node, match.pattern
         if pattern.flags:
             self._passing = node
         elif parent.passes and node == self._passing:  # a block that an earlier pattern has made no block
@@ -101,7 +110,7 @@ class Declarer:
             scope.local = True
 
     def _function(self, match: Match, parent: Scope) -> None:
-        node, pattern, captures = match
+        node, pattern, captures = match.node, match.pattern, match.captures
         result, value = first(captures, p.TYPE), first(captures, p.VALUE)
         scope = self.functions.get(node.id)
         if scope is None:
@@ -115,7 +124,7 @@ class Declarer:
             scope.bind(THIS, Binding(scope, 0, 0, None, None))
 
     def _namespace(self, match: Match, parent: Scope) -> None:
-        node, pattern, _ = match
+        node, pattern = match.node, match.pattern
         name = dotted(self.matches.part(match, p.NAME))
         if not name:
             return
@@ -131,14 +140,14 @@ class Declarer:
         self.draft.declarations.append(declaration)
 
     def _generic(self, match: Match, scope: Scope) -> None:
-        node, _, captures = match
+        node, captures = match.node, match.captures
         if p.WITHIN in captures and (start := captures[p.WITHIN][0].start_byte) > node.start_byte:
             self._generics.setdefault(start, []).append(match)
         else:
             self._bind_generic(match, scope)
 
     def _bind_generic(self, match: Match, scope: Scope) -> None:
-        node, _, captures = match
+        node, captures = match.node, match.captures
         name = self.matches.text(first(captures, p.NAME) or node)
         if name not in scope.type_parameters:
             scope.type_parameters += (name,)
@@ -152,7 +161,7 @@ class Declarer:
     def _leaves(self, node: Node, steps: Steps = (), depth: int = 0) -> Iterator[tuple[Node, Steps]]:
         """The names that a pattern binds, each with the steps from the whole value to its own."""
         form = self.matches.forms.get(node.id)
-        role = form[1].role if form else ""
+        role = form.pattern.role if form else ""
         if form is None or role == "identifier":
             if not steps or not node.named_child_count:
                 yield node, steps
@@ -163,14 +172,14 @@ class Declarer:
             for child in node.children:
                 if not child.is_named or child.is_extra:
                     position += child.type == ","
-                elif not form[1].flags & MEMBERS:
+                elif not form.pattern.flags & MEMBERS:
                     yield from self._leaves(child, (*steps, position))
                 else:
                     pair = self.matches.forms.get(child.id)
-                    key = self.matches.text(first(pair[2], p.NAME) or child) if pair else self.matches.text(child)
+                    key = self.matches.text(first(pair.captures, p.NAME) or child) if pair else self.matches.text(child)
                     yield from self._leaves(child, (*steps, key))
-        elif p.VALUE in form[2] and depth < 12:
-            yield from self._leaves(form[2][p.VALUE][0], steps, depth + 1)
+        elif p.VALUE in form.captures and depth < 12:
+            yield from self._leaves(form.captures[p.VALUE][0], steps, depth + 1)
 
     def _claim(self, name: Node) -> bool:
         """False if an earlier pattern has declared this name."""
@@ -193,7 +202,7 @@ class Declarer:
         return binding
 
     def _local(self, match: Match, scope: Scope) -> None:
-        node, pattern, captures = match
+        node, pattern, captures = match.node, match.pattern, match.captures
         name = captures[p.NAME][0] if p.NAME in captures else node
         if not pattern.flags & NARROW:
             if name.id in self.named and name.id not in self._fields:
@@ -238,7 +247,7 @@ class Declarer:
             scope.parameters.append(binding)
 
     def _define(self, match: Match, scope: Scope) -> None:
-        node, pattern, captures = match
+        node, pattern, captures = match.node, match.pattern, match.captures
         name = captures[p.NAME][0] if p.NAME in captures else None
         is_variable = pattern.kind in VARIABLE_KINDS
         if is_variable and scope.local and not pattern.flags & FIELD:
@@ -253,7 +262,11 @@ class Declarer:
         if around is not None and around.kind in VARIABLE_KINDS and around.node == node:  # `int a, b;`
             scope = self.scopes.current = scope.parent or scope
         if not is_variable or name is None:
-            if name is not None and name.id in self.matches.forms and self.matches.forms[name.id][1].role == "same":
+            if (
+                name is not None
+                and name.id in self.matches.forms
+                and self.matches.forms[name.id].pattern.role == "same"
+            ):
                 name = next((leaf for leaf, _ in self._leaves(name)), name)
             self._open(self._declare(match, name, scope), match, scope)
             return
@@ -269,7 +282,7 @@ class Declarer:
                 self._open(declaration, match, scope)
 
     def _declare(self, match: Match, name: Node | None, scope: Scope) -> Declaration:
-        node, pattern, captures = match
+        node, pattern, captures = match.node, match.pattern, match.captures
         text = self.matches.text(name) if name else pattern.settings.get(p.NAME) or ""
         if not text.isidentifier():
             text = one_line(text, MAX_NAME)
@@ -310,7 +323,7 @@ class Declarer:
         return declaration
 
     def _open(self, declaration: Declaration, match: Match, parent: Scope) -> None:
-        node, _, captures = match
+        node, captures = match.node, match.captures
         start = node.start_byte
         leads = self.rules.wrappers and (declaration.start_line <= node.start_point[0] or declaration.header[:1] == "@")
         if leads and node.parent is not None and node.parent.type in self.rules.wrappers:

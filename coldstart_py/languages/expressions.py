@@ -68,27 +68,29 @@ class Expressions:
             self.table.append(expression)
         return index
 
-    def of_each(self, forms: list[tuple[int, int, int]]) -> None:
-        """Like `of`, for `Matches.evaluated`."""
-        done, builders, scope_around = self.done, self._builders, self.declarer.scopes.around
+    def of_evaluated(self) -> None:
+        """Like `of`, for each of `Matches.evaluated`."""
         self.depth = 1
-        for end, start, key in forms:
-            if key not in done:
-                form, done[key] = self.forms[key], NOTHING
-                done[key] = builders[form[1].role](form, scope_around(-start, end), VALUE)
+        for end, start, key in self.matches.evaluated:
+            if key not in self.done:
+                self.done[key] = NOTHING
+                self.done[key] = self._build(self.forms[key], self.declarer.scopes.around(-start, end), VALUE)
         self.depth = 0
+
+    def _build(self, form: Match, scope: Scope, want: int) -> int:
+        role = form.pattern.role
+        return self._call(form, scope) if role in ("call", "new") else self._builders[role](form, scope, want)
 
     def of(self, node: Node, scope: Scope, want: int = VALUE) -> int:
         key, done = node.id, self.done
-        if key in done:
-            return done[key]
-        if key in self.forms:
+        if (index := done.get(key)) is not None:
+            return index
+        if (form := self.forms.get(key)) is not None:
             depth = self.depth
             if depth > MAX_DEPTH:
                 return NOTHING
-            form = self.forms[key]
             done[key], self.depth = NOTHING, depth + 1
-            index = done[key] = self._builders[form[1].role](form, scope, want)
+            index = done[key] = self._build(form, scope, want)
             self.depth = depth
             return index
         leaf = self.leaves.get(node.kind_id)
@@ -219,7 +221,7 @@ class Expressions:
             outer = self._expected(function.node, function, hops + 1)
             return outer and self.add((o.CALL, outer))
         form = self.forms.get(parent.id)
-        role = form[1].role if form else ""
+        role = form.pattern.role if form else ""
         if self.rules.labelled and (by_label := self._expected_by_label(parent, role, scope)):
             return by_label
         if role in ("same", "either"):
@@ -235,7 +237,7 @@ class Expressions:
     def _expected_by_label(self, argument: Node, role: str, scope: Scope) -> int:
         around = argument.parent and argument.parent.parent
         call = self.forms.get(around.id) if around is not None and role in ("same", "record") else None
-        if call is None or call[1].role not in ("call", "new") or argument not in self._arguments(call):
+        if call is None or call.pattern.role not in ("call", "new") or argument not in self._arguments(call):
             return NOTHING
         label = self.matches.text(argument.named_children[0]) if role == "record" else ""
         return self.add((o.ARGUMENT, label, 0, self._callee(call, scope)))
@@ -244,7 +246,7 @@ class Expressions:
         outer = parent.parent
         for around in (parent, outer, outer and outer.parent) if self.rules.lambda_receivers else (parent, outer):
             call = self.forms.get(around.id) if around is not None else None
-            if call is not None and call[1].role in ("call", "new"):
+            if call is not None and call.pattern.role in ("call", "new"):
                 arguments = self._arguments(call)
                 if node in arguments:
                     return self.add((o.ARGUMENT, arguments.index(node), len(arguments), self._callee(call, scope)))
@@ -260,7 +262,7 @@ class Expressions:
         return self.add((o.EITHER, *known)) if len(known) > 1 else known[0] if known else NOTHING
 
     def _arguments(self, call: Match) -> list[Node]:
-        captures = call[2]
+        captures = call.captures
         nodes: list[Node] = []
         if p.ARGUMENTS in captures and (count := (listed := captures[p.ARGUMENTS][0]).named_child_count):
             nodes = [listed.named_child(0)] if count == 1 else listed.named_children  # which builds every child
@@ -271,7 +273,7 @@ class Expressions:
         return nodes + captures[p.ARGUMENT] if p.ARGUMENT in captures else nodes
 
     def _callee(self, call: Match, scope: Scope) -> int:
-        _, pattern, captures = call
+        pattern, captures = call.pattern, call.captures
         if p.CALLEE in captures:
             if pattern.role == "call":
                 return self.of(captures[p.CALLEE][0], scope, CALLABLE)
@@ -292,8 +294,8 @@ class Expressions:
             return sought(self, text, scope, call, receiver)
         return self.add((o.MEMBER, text, CALLABLE, receiver))
 
-    def _call(self, call: Match, scope: Scope, want: int) -> int:
-        node, pattern, captures = call
+    def _call(self, call: Match, scope: Scope) -> int:
+        node, pattern, captures = call.node, call.pattern, call.captures
         callee = self._callee(call, scope)
         expression: Expression = (o.CALL if pattern.role == "call" else o.NEW, callee)
         if p.ARGUMENTS in captures or p.ARGUMENT in captures:
@@ -314,8 +316,8 @@ class Expressions:
         return index
 
     def _member(self, match: Match, scope: Scope, want: int) -> int:
-        captures = match[2]
-        wanted = TYPE if match[1].flags & o.AS_TYPE else want & o.WANT
+        captures = match.captures
+        wanted = TYPE if match.pattern.flags & o.AS_TYPE else want & o.WANT
         receiver = self.of(captures[p.OBJECT][0], scope, TYPE | want & ~o.WANT if wanted == TYPE else VALUE)
         name = captures[p.NAME][0]
         if not receiver and wanted != CALLABLE and not self.rules.bare_calls:
@@ -324,6 +326,6 @@ class Expressions:
         if wanted == TYPE and text in self.rules.untyped_words:
             return NOTHING
         if wanted == VALUE and self.rules.has_extensions:
-            index = sought(self, text, scope, None, receiver, assigned=bool(match[1].flags & o.REUSE))
+            index = sought(self, text, scope, None, receiver, assigned=bool(match.pattern.flags & o.REUSE))
             return self._used(index, name, scope, wanted)
         return self._used(self.add((o.MEMBER, text, wanted, receiver)), name, scope, wanted)

@@ -25,25 +25,25 @@ class Forms(Expressions):
     def __init__(self, declarer: Declarer, language: Language) -> None:
         super().__init__(declarer, language)
         self._builders = {
-            "call": self._call, "new": self._call, "member": self._member, "same": self._same, "cast": self._cast,
+            "member": self._member, "same": self._same, "cast": self._cast,
             "typeof": self._typeof, "index": self._part, "await": self._part, "either": self._either,
             "apply": self._apply, "builtin": self._builtin, "signature": self._signature, "record": self._record,
             "function": self._function, "import": self._import, "quoted": self._quoted, "self": self._self,
             "super": self._self, "identifier": self._identifier, "unpack": self._unpack, "pair": self._same,
-            "expected": lambda match, scope, _: self._expected(match[2][p.VALUE][0], scope),
+            "expected": lambda match, scope, _: self._expected(match.captures[p.VALUE][0], scope),
         }  # fmt: skip
 
     def _identifier(self, match: Match, scope: Scope, want: int) -> int:
-        want = TYPE | want & ~o.WANT if match[1].flags & o.AS_TYPE else want
-        text = self.matches.part(match, p.NAME) or self.matches.text(match[0])
-        if not match[1].flags & o.ALL:
-            return self.name(text, match[0], scope, want)
+        want = TYPE | want & ~o.WANT if match.pattern.flags & o.AS_TYPE else want
+        text = self.matches.part(match, p.NAME) or self.matches.text(match.node)
+        if not match.pattern.flags & o.ALL:
+            return self.name(text, match.node, scope, want)
         for _ in range(min(text.count("<"), 8)):
             text = _TYPE_ARGUMENTS.sub("", text)
-        index = self._path(text, match[0], scope, want)
-        if p.ARGUMENTS not in match[2] or not index:
+        index = self._path(text, match.node, scope, want)
+        if p.ARGUMENTS not in match.captures or not index:
             return index
-        arguments = match[2][p.ARGUMENTS][0].named_children[:MAX_OPERANDS]
+        arguments = match.captures[p.ARGUMENTS][0].named_children[:MAX_OPERANDS]
         return self.add((o.INSTANCE, index, *[self.typed(each, scope) for each in arguments]))
 
     def _path(self, text: str, node: Node, scope: Scope, want: int) -> int:
@@ -59,21 +59,21 @@ class Forms(Expressions):
         return index
 
     def _self(self, match: Match, scope: Scope, want: int) -> int:
-        if match[1].flags & o.STATIC:
-            return self.add((o.SELF if match[1].role == "self" else o.SUPER, scope.chain, True))
-        return self._receiver(o.SELF if match[1].role == "self" else o.SUPER, scope)
+        if match.pattern.flags & o.STATIC:
+            return self.add((o.SELF if match.pattern.role == "self" else o.SUPER, scope.chain, True))
+        return self._receiver(o.SELF if match.pattern.role == "self" else o.SUPER, scope)
 
     def _same(self, match: Match, scope: Scope, want: int) -> int:
-        return self.of(match[2][p.VALUE][0], scope, want) if p.VALUE in match[2] else NOTHING
+        return self.of(match.captures[p.VALUE][0], scope, want) if p.VALUE in match.captures else NOTHING
 
     def _cast(self, match: Match, scope: Scope, want: int) -> int:
-        if match[1].flags & o.HIDDEN:
+        if match.pattern.flags & o.HIDDEN:
             return self._anonymous(match)
-        return self.typed(match[2][p.TYPE][0], scope) or self._same(match, scope, VALUE)
+        return self.typed(match.captures[p.TYPE][0], scope) or self._same(match, scope, VALUE)
 
     def _anonymous(self, match: Match) -> int:
         """An object of the class that this node declares. Outside a function, others know it by its base."""
-        node, _, captures = match
+        node, captures = match.node, match.captures
         made = next((each for each in self.declarer.local_types.values() if each.node == node), None)
         outer = made.scope.parent if made and made.scope else None
         if made is None or outer is None:
@@ -86,30 +86,30 @@ class Forms(Expressions):
         return self.add((o.EITHER, self._same(match, scope, VALUE)))
 
     def _part(self, match: Match, scope: Scope, want: int) -> int:
-        if want & o.WANT == TYPE and p.ARGUMENTS in match[2]:  # Python writes `list[T]` and `items[0]` alike
+        if want & o.WANT == TYPE and p.ARGUMENTS in match.captures:  # Python writes `list[T]` and `items[0]` alike
             return self._apply(match, scope, want)
         whole = self._same(match, scope, VALUE)
-        return whole and self.add((o.PART, "element" if match[1].flags & o.ELEMENT else match[1].role, whole))
+        return whole and self.add((o.PART, "element" if match.pattern.flags & o.ELEMENT else match.pattern.role, whole))
 
     def _operands(self, match: Match, scope: Scope, want: int) -> list[int]:
-        node, _, captures = match
-        nodes = captures.get(p.VALUE) or (node.named_children if match[1].flags & o.ALL else [])
+        node, captures = match.node, match.captures
+        nodes = captures.get(p.VALUE) or (node.named_children if match.pattern.flags & o.ALL else [])
         return [self._operand(each, scope, want) for each in nodes[:MAX_OPERANDS] if not each.is_extra]
 
     def _either(self, match: Match, scope: Scope, want: int) -> int:
         return self.union(self._operands(match, scope, want))
 
     def _builtin(self, match: Match, scope: Scope, want: int) -> int:
-        types = [self.typed(each, scope) for each in match[2].get(p.TYPE, ())]
+        types = [self.typed(each, scope) for each in match.captures.get(p.TYPE, ())]
         operands = types or self._operands(match, scope, want)
-        return self.add((o.BUILTIN, match[1].kind, *operands))
+        return self.add((o.BUILTIN, match.pattern.kind, *operands))
 
     def _unpack(self, match: Match, scope: Scope, want: int) -> int:
-        items = [self._operand(each, scope, want) for each in match[0].named_children[:8] if not each.is_extra]
+        items = [self._operand(each, scope, want) for each in match.node.named_children[:8] if not each.is_extra]
         return self.add((o.BUILTIN, "tuple", *items))
 
     def _apply(self, match: Match, scope: Scope, want: int) -> int:
-        node, _, captures = match
+        node, captures = match.node, match.captures
         base = first(captures, p.VALUE)
         generic = self.of(base, scope, TYPE | want & ~o.WANT)
         nodes = captures[p.ARGUMENTS][0].named_children if p.ARGUMENTS in captures else captures.get(p.ARGUMENT, [])
@@ -119,12 +119,12 @@ class Forms(Expressions):
         return generic and self.add((o.INSTANCE, generic, *arguments))
 
     def _signature(self, match: Match, scope: Scope, want: int) -> int:
-        result = first(match[2], p.TYPE)
+        result = first(match.captures, p.TYPE)
         parameters = [self.typed(each, scope) for each in self._arguments(match)[:MAX_OPERANDS]]
         return self.add((o.FUNCTION, self.typed(result, scope) if result else NOTHING, *parameters))
 
     def _function(self, match: Match, scope: Scope, want: int) -> int:
-        function = self.declarer.functions[match[0].id]
+        function = self.declarer.functions[match.node.id]
         named = function.declaration
         if named is not None and not named.local:
             return self.add((o.LOCAL_TYPE, named.chain, named.name))
@@ -137,25 +137,25 @@ class Forms(Expressions):
     def _record(self, match: Match, scope: Scope, want: int) -> int:
         fields: dict[str, int] = {}
         spread: list[int] = []
-        for child in match[0].named_children[: 4 * MAX_OPERANDS]:
+        for child in match.node.named_children[: 4 * MAX_OPERANDS]:
             pair = self.forms.get(child.id)
-            if pair is not None and p.NAME in pair[2] and pair[1].role in ("pair", "function"):
+            if pair is not None and p.NAME in pair.captures and pair.pattern.role in ("pair", "function"):
                 fields[self.matches.part(pair, p.NAME).strip("'\"")] = self._operand(child, scope, want)
             elif self.leaves.get(child.kind_id) == NAME_LEAF:
                 fields[self.matches.text(child)] = self.of(child, scope)
-            elif pair is not None and pair[1].capture == "same.rest":
+            elif pair is not None and pair.pattern.capture == "same.rest":
                 spread.append(self.of(child, scope))
         return self.union([self.add((o.RECORD, tuple(fields), *fields.values())), *spread])
 
     def _import(self, match: Match, scope: Scope, want: int) -> int:
-        written = self.imported.get(match[0].id)
+        written = self.imported.get(match.node.id)
         return self.add((o.IMPORT, written.module, written.name, scope.chain)) if written else NOTHING
 
     def _quoted(self, match: Match, scope: Scope, want: int) -> int:
         """A type's name in a string."""
         if want & o.WANT != TYPE:
             return self.add((o.BUILTIN, "string"))
-        return self._written_type(self.matches.text(match[0])[:200].strip("\"' "), match[0], scope, want)
+        return self._written_type(self.matches.text(match.node)[:200].strip("\"' "), match.node, scope, want)
 
     def _written_type(self, text: str, node: Node, scope: Scope, want: int) -> int:
         """`A`, `A | B` or `A[B, C]`. Deeper arguments are left out."""

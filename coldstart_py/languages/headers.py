@@ -44,7 +44,7 @@ def header_of(rules: Rules, matches: Matches, node: Node, name: Node | None) -> 
 
 
 def signature_of(rules: Rules, matches: Matches, match: Match, name: Node | None) -> str:
-    node, pattern, captures = match
+    node, pattern, captures = match.node, match.pattern, match.captures
     between = matches.between
     if p.DETAIL in captures:
         start, end = captures[p.DETAIL][0].start_byte, captures[p.DETAIL][-1].end_byte

@@ -32,7 +32,7 @@ def sought(
         implicit = (add((o.BUILTIN, LOCAL, variable)), *implicit)
     want, arity, trailing, types = o.VALUE, int(assigned), False, []
     if call is not None:
-        _, pattern, captures = call
+        pattern, captures = call.pattern, call.captures
         for access in captures.get(p.ACCESS, ()):  # `a.f` in `a.f()` is no value of its own
             expressions.done[access.id] = 0
         want, trailing = o.CALLABLE, p.ARGUMENT in captures

@@ -22,9 +22,9 @@ class Matches:
         # One character for each byte, so that a node's offsets are the string's.
         self.raw = data.decode("latin-1")
         self.forms: dict[int, Match] = {}  # expressions, by node
-        self.placed: list[tuple[int, int, int, int, int, Match]] = []  # scopes and what they declare, in order
+        self.placed: list[Any] = []  # scopes and what they declare, in order: start first, and the match last
         self.listed: dict[str, list[Match]] = defaultdict(list)
-        self.evaluated: list[tuple[int, int, int]] = []  # calls and casts, the inner ones first: end, -start, node
+        self.evaluated: list[Any] = []  # calls and casts, the inner ones first: end, -start, node's id
         self.members: list[Node] = []
         self._sort(matches)
         self.placed.sort()
@@ -33,7 +33,7 @@ class Matches:
     def _sort(self, matches: list[Match]) -> None:
         forms, placed, evaluated = self.forms, self.placed, self.evaluated
         for match in matches:
-            node, pattern, _ = match
+            node, pattern = match.node, match.pattern
             role = pattern.role
             if role in _LISTED:
                 self.listed[role].append(match)
@@ -50,13 +50,13 @@ class Matches:
                     evaluated.append((node.end_byte, -node.start_byte, key))
                 elif role == "member":
                     self.members.append(node)
-            elif pattern.rank < forms[key][1].rank:
+            elif pattern.rank < forms[key].pattern.rank:
                 forms[key] = match
 
     def comments(self) -> list[tuple[int, int]]:
         lines = set()
-        for node, _, _ in self.listed["comment"]:
-            start, (end, column) = node.start_point[0] + 1, node.end_point
+        for match in self.listed["comment"]:
+            start, (end, column) = match.node.start_point[0] + 1, match.node.end_point
             lines.add((start, end + (column > 0) if end >= start else start))
         return sorted(lines)
 
@@ -70,8 +70,8 @@ class Matches:
 
     def part(self, match: Match, capture: str) -> str:
         """The text of a capture, or the constant that `#set!` gives in its place."""
-        nodes = match[2].get(capture)
-        return self.text(nodes[0]) if nodes else match[1].settings.get(capture) or ""
+        nodes = match.captures.get(capture)
+        return self.text(nodes[0]) if nodes else match.pattern.settings.get(capture) or ""
 
 
 def first(captures: Captures, name: str) -> Any:

@@ -35,7 +35,12 @@ class Pattern:
     settings: dict[str, str | None]
 
 
-Match = tuple[Node, Pattern, Captures]  # the node is the one that the pattern's role was captured at
+class Match:
+    __slots__ = ("captures", "node", "pattern")
+
+    def __init__(self, node: Node, pattern: Pattern, captures: Captures) -> None:
+        self.node = node  # where the pattern's role was captured
+        self.pattern, self.captures = pattern, captures
 
 
 class Verbs(NamedTuple):
@@ -119,12 +124,14 @@ def run(compiled: Compiled, root: Node, data: bytes, is_late: Callable[..., bool
 
 
 def _matches(found: list[tuple[int, Captures]], patterns: list[Pattern]) -> list[Match]:
-    return [(captures[p.ROLE][0], patterns[at], captures) for at, captures in found if p.ROLE in captures]
+    return [Match(nodes[0], patterns[at], captures) for at, captures in found if (nodes := captures.get(p.ROLE))]
 
 
 def _calls_of_verbs(is_verb: Callable[[bytes], object], matches: list[Match], data: bytes) -> dict[Node, None]:
-    return {
-        node: None
-        for node, pattern, captures in matches
-        if pattern.role == "call" and is_verb(data[(name := captures[p.NAME][0]).start_byte : name.end_byte])
-    }
+    calls: dict[Node, None] = {}
+    for match in matches:
+        if match.pattern.role == "call":
+            name = match.captures[p.NAME][0]
+            if is_verb(data[name.start_byte : name.end_byte]):
+                calls[match.node] = None
+    return calls

@@ -8,7 +8,7 @@ from tree_sitter import Node
 from coldstart_py.languages.draft import Declaration
 from coldstart_py.languages.outline import HOISTED, NARROW, REUSE
 
-FOREVER: Final = 1 << 62
+FOREVER: Final = 1 << 60
 MAX_BINDINGS: Final = 16  # of one name that are looked at for one use
 
 
