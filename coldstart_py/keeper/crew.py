@@ -86,6 +86,10 @@ class Worker:
             raise result
         return result
 
+    def kill(self) -> None:
+        if self._process:
+            self._process.kill()
+
     def close(self) -> None:
         if process := self._process:
             self._process = None
@@ -145,5 +149,7 @@ class Crew:
             threads.shutdown(cancel_futures=True)
 
     def close(self) -> None:
+        for worker in self._workers:
+            worker.kill()  # all at once, since each takes a while to give its memory back
         for worker in self._workers:
             worker.close()

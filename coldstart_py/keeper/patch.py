@@ -22,7 +22,7 @@ from coldstart_py.workspace import text
 Progress = Callable[[str, int, int], None]  # what is being done, how much is done, and of how much
 
 _AT_ONCE = 1 << layout.BLOCK_BITS  # files held in memory before they are written
-_LAST_PART = 64  # files; the workers are idle while it is written
+_LAST_PART = 200  # files: they keep the workers busy while the part before is written, and are soon written themselves
 _BATCHES_EACH = 10  # at least, so that no worker waits long for the last one
 _LARGEST_BATCH = 500
 
@@ -170,13 +170,13 @@ class Patch:
                 yield getattr(self._workshop, name)(items)
             return
         if job.needs_index:
-            self._commit_part()  # workers see only what is committed
+            self._commit_part(hurry=True)  # workers see only what is committed
         batch = min(job.batch, len(items) // (_BATCHES_EACH * cores()) + 1)
         mapped = self._crew.map(self._site, name, job.cut(items, batch), job.most_workers, instead)
         results = self._counted(job, len(items), mapped)
         for size in _early_parts(len(items)):
             yield list(islice(results, size))
-            self._commit_part()
+            self._commit_part(hurry=False)  # the workers are busy meanwhile
         yield list(results)
 
     def _counted(self, job: _Job, total: int, results: Iterator[Any]) -> Iterator[Any]:
@@ -186,9 +186,9 @@ class Patch:
                 self._put_history()
             yield result
 
-    def _commit_part(self) -> None:
+    def _commit_part(self, hurry: bool) -> None:
         self._writer.set_meta("settled", False)
-        self._database.commit_part()
+        self._database.commit_part(hurry)
 
     def _crashed_on(self, file: tuple[str, int | None]) -> Reading:
         """With the file's true digest, so that it is not tried again, in the keeper itself, at the next reconcile."""

@@ -14,7 +14,7 @@ from coldstart_py.store import format as layout
 from coldstart_py.store.index import Index, connect_read_only
 
 _LOG_LIMIT = 8 << 20
-_LOG_LIMIT_IN_A_PATCH = 32 << 20  # which a reader may be waiting for
+_LOG_LIMIT_IN_A_HURRY = 32 << 20
 
 
 def _state(path: str) -> str:
@@ -109,10 +109,10 @@ class Database:
             self.connection.rollback()
             self._log_state = _log_state(self.file)
 
-    def commit_part(self) -> None:
-        """Inside a transaction: keep what has been written, and go on."""
+    def commit_part(self, hurry: bool) -> None:
+        """Inside a transaction: keep what has been written, and go on. In a `hurry` the log may grow longer."""
         self._commit()
-        self.trim(_LOG_LIMIT_IN_A_PATCH)
+        self.trim(_LOG_LIMIT_IN_A_HURRY if hurry else _LOG_LIMIT)
         self._begin()
 
     def _begin(self) -> None:
@@ -171,7 +171,7 @@ class MemoryDatabase:
     def transaction(self) -> Iterator[None]:
         yield
 
-    def commit_part(self) -> None:
+    def commit_part(self, hurry: bool) -> None:
         pass
 
 

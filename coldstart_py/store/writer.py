@@ -32,8 +32,11 @@ class Writer:
     def restamp(self, stamps: Mapping[int, int]) -> None:
         self._many("UPDATE files SET stamp = ?2 WHERE id = ?1 AND stamp != ?2", stamps.items())
 
-    def put_files(self, files: Sequence[FileRows], gone: Sequence[File], spellings: Mapping[int, str]) -> list[int]:
-        """Add, replace and remove files. `spellings` has the text of the files' terms. Returns the ids written."""
+    def put_files(self, files: Sequence[FileRows], gone: Sequence[File], spellings: dict[int, str]) -> list[int]:
+        """Add, replace and remove files. Returns the ids written.
+
+        `spellings` has the text of those of their terms that the vocabulary may lack. What it learns is taken out.
+        """
         terms = dict.fromkeys((file.id for file in gone), b"")
         emptied, count = list(terms), self.index.meta("files", 0)
         for file in gone:
@@ -49,7 +52,7 @@ class Writer:
         self._unlink(emptied)
         self._many("INSERT INTO free_ids VALUES (?)", [(file.id,) for file in gone])
         new_terms = postings.replace(self._connection, layout.TERMS, terms)
-        self._learn([*filter(None, map(spellings.get, new_terms))])
+        self._learn([spellings.pop(term) for term in new_terms & spellings.keys()])
         for block in sorted({file_id >> BLOCK_BITS for file_id in terms}):
             self._write_catalog(block)
         self.set_meta("files", count)
