@@ -18,6 +18,7 @@ GROUP = "coldstart_py.all"  # mypyc puts their code in one library, which it nam
 _MODULES = {
     "graph": "calls evaluation linker members names reads results",
     "languages": "assembly declarations draft expressions forms headers matches outline parts patterns scopes values",
+    "languages.java": "imports",
     "languages.ruby": "constants declarations loading methods names",
     "store": "rows shelf",
 }

@@ -16,6 +16,7 @@ from coldstart_py import native
 
 # The build sees the same types wherever it runs, whichever libraries are installed there.
 MYPY_OPTIONS = ["--config-file=", "--no-site-packages", "--ignore-missing-imports", "--follow-imports=silent"]
+DIRECT_CALLS = ["-fno-semantic-interposition", "-fno-plt"]
 
 
 def compile_into(folder: Path) -> None:
@@ -25,7 +26,9 @@ def compile_into(folder: Path) -> None:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch, chdir(scratch):
         shutil.copytree(native.PACKAGE, "coldstart_py", ignore=shutil.ignore_patterns("_native", "__pycache__"))
         sources = [module.replace(".", "/") + ".py" for module in native.MODULES]
-        modules = mypycify([*MYPY_OPTIONS, *sources], opt_level="1", debug_level="0", group_name=native.GROUP)
+        modules = mypycify([*MYPY_OPTIONS, *sources], opt_level="2", debug_level="0", group_name=native.GROUP)
+        for module in modules if sys.platform == "linux" else ():
+            module.extra_compile_args = [*module.extra_compile_args, *DIRECT_CALLS]
         setup(ext_modules=modules, packages=[], script_args=["--quiet", "build_ext", "--build-lib", "built"])
         shutil.rmtree(native.BUILDS, ignore_errors=True)
         draft = shutil.move("built/coldstart_py", folder.with_suffix(".draft"))

@@ -17,8 +17,8 @@ from coldstart_py.languages.values import Definition, File
 
 T = TypeVar("T")
 MAX_DEPTH: Final = 48  # questions within questions
-MAX_REMEMBERED: Final = 120_000
-MAX_FILES: Final = 3_500
+MAX_REMEMBERED: Final = 200_000
+MAX_FILES: Final = 7_000
 MAX_LOOSE_READS = 64
 _PUBLISHED: Final = "\1"
 

@@ -19,7 +19,7 @@ from coldstart_py.keeper.workshop import Site
 from coldstart_py.workspace.git import NO_WINDOW
 
 _ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1")
-_AHEAD = 64  # batches that may be done while an earlier, long one is not
+_AHEAD = 24  # batches that may be done while an earlier, long one is not
 _running: set[subprocess.Popen[bytes]] = set()
 
 
@@ -141,7 +141,7 @@ class Crew:
         try:
             for batch in batches:
                 ahead.append(threads.submit(work, batch))
-                if len(ahead) > _AHEAD + 16 * len(hired):
+                if len(ahead) > _AHEAD + 4 * len(hired):
                     yield from ahead.popleft().result()
             while ahead:
                 yield from ahead.popleft().result()

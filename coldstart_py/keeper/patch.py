@@ -1,6 +1,5 @@
 """The one way to change the index. A build is a patch of every file."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from itertools import islice
@@ -8,10 +7,10 @@ from typing import Any, NamedTuple
 
 from coldstart_py.embeddings import backends
 from coldstart_py.graph.linker import changed_reads
+from coldstart_py.keeper import batches
 from coldstart_py.keeper.chronicle import History
 from coldstart_py.keeper.crew import Crew, cores
 from coldstart_py.keeper.workshop import Lexicon, Reading, Site, Workshop
-from coldstart_py.languages.table import language_of
 from coldstart_py.store import format as layout
 from coldstart_py.store.database import Database, MemoryDatabase
 from coldstart_py.store.format import File
@@ -23,28 +22,13 @@ Progress = Callable[[str, int, int], None]  # what is being done, how much is do
 
 _AT_ONCE = 1 << layout.BLOCK_BITS  # files held in memory before they are written
 _LAST_PART = 200  # files: they keep the workers busy while the part before is written, and are soon written themselves
-_BATCHES_EACH = 10  # at least, so that no worker waits long for the last one
-_LARGEST_BATCH = 500
-
-
-def _cut(items: Sequence[Any], size: int) -> list[Sequence[Any]]:
-    return [items[start : start + size] for start in range(0, len(items), size)]
-
-
-def _cut_by_language(files: Sequence[Any], size: int) -> list[Sequence[Any]]:
-    """A query takes up to a third of a second to compile, so the files of a rare language go to one worker."""
-    groups = defaultdict(list)
-    for file in files:
-        groups[language_of(file[0])].append(file)
-    rare = min(len(files) // (_BATCHES_EACH * cores()), _LARGEST_BATCH)
-    ordered = sorted(groups.values(), key=len)
-    return [batch for group in ordered for batch in _cut(group, size if len(group) > rare else rare)]
+_FILES_FOR_A_WORKER = 24
 
 
 def _early_parts(total: int) -> list[int]:
     """The sizes of the parts that are committed before the last."""
-    before_last = range(total - _LAST_PART if total > _AT_ONCE else 0)
-    return list(map(len, _cut(before_last, _AT_ONCE)))
+    early = total - _LAST_PART if total > _AT_ONCE else 0
+    return [min(_AT_ONCE, early - start) for start in range(0, early, _AT_ONCE)]
 
 
 class _Job(NamedTuple):
@@ -53,10 +37,10 @@ class _Job(NamedTuple):
     batch: int
     most_workers: int
     needs_index: bool = True
-    cut: Callable[[Sequence[Any], int], list[Sequence[Any]]] = _cut
+    cut: Callable[[Sequence[Any], int, int], Iterator[Sequence[Any]]] = batches.tapering
 
 
-_READ = _Job("parsing", 48, 24, 32, needs_index=False, cut=_cut_by_language)
+_READ = _Job("parsing", 48, 96, 32, needs_index=False, cut=batches.by_language)
 _JOBS = {
     "read": _READ,
     "read_and_embed": _READ,
@@ -67,7 +51,7 @@ _JOBS = {
 
 def workers_for(files: int) -> int:
     """How many it takes to read them."""
-    return min(files // _READ.batch, _READ.most_workers) if files >= _READ.worth_workers else 0
+    return min(files // _FILES_FOR_A_WORKER, _READ.most_workers) if files >= _READ.worth_workers else 0
 
 
 class Difference(NamedTuple):
@@ -171,8 +155,8 @@ class Patch:
             return
         if job.needs_index:
             self._commit_part(hurry=True)  # workers see only what is committed
-        batch = min(job.batch, len(items) // (_BATCHES_EACH * cores()) + 1)
-        mapped = self._crew.map(self._site, name, job.cut(items, batch), job.most_workers, instead)
+        shares = job.cut(items, job.batch, min(cores(), job.most_workers))
+        mapped = self._crew.map(self._site, name, shares, job.most_workers, instead)
         results = self._counted(job, len(items), mapped)
         for size in _early_parts(len(items)):
             yield list(islice(results, size))

@@ -19,7 +19,7 @@ from coldstart_py.workspace import text
 from coldstart_py.workspace.roles import role_of
 from coldstart_py.workspace.settings import UserSettings
 
-_TEXT_AT_ONCE = 1 << 18  # characters; numpy needs some fifty bytes for each
+_TEXT_AT_ONCE = 1 << 19  # characters; numpy needs some fifty bytes for each
 
 
 class Site(NamedTuple):

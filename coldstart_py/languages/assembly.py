@@ -40,7 +40,7 @@ class Assembly:
         self._rebound: dict[str, int] = {}  # name: the row of the import that it last means
         self._derived: set[str] = set()  # the chains of types that have bases
 
-    def run(self) -> None:
+    def run(self, leading_imports: Sequence[tuple[Import, int]]) -> None:
         listed, draft = self.matches.listed, self.draft
         packages = [dotted(self.matches.part(each, p.NAME)) for each in listed["package"]]
         draft.namespace = self.rules.namespace(draft.path, packages[0] if packages else "")
@@ -54,6 +54,8 @@ class Assembly:
                 scope = scope.parent
             if scope.function is not None:
                 scope.function.returns.append((value, scope))
+        for written, row in leading_imports:
+            self._take(written, self.scopes.top, row, None)
         for match in sorted(listed["import"], key=lambda each: (each.node.start_byte, each.pattern.rank)):
             self._import(match)
         for match in sorted(listed["base"], key=lambda each: each.node.start_byte):
@@ -99,8 +101,12 @@ class Assembly:
         text = self.matches.between(node.start_byte, min(node.end_byte, node.start_byte + 8000))
         written = Import(module.strip("\"'`"), name.strip("\"'"), alias or name, pattern.flags, via or "import", text)
         row = (first(match.captures, p.NAME) or node).start_point[0]
+        self._take(written, scope, row, node)
+
+    def _take(self, written: Import, scope: Scope, row: int, node: Node | None) -> None:
         for each in self.rules.imports(written):
-            self.expressions.imported.setdefault(node.id, each)
+            if node is not None:
+                self.expressions.imported.setdefault(node.id, each)
             if not each.flags & o.QUIET:
                 self._imports[each.module, each.name, scope.chain, each.via] = None
             if not each.alias and not each.flags & o.ALL:
@@ -109,7 +115,7 @@ class Assembly:
             index = self.expressions.add(expression)
             if each.name:
                 self.expressions.uses.setdefault((index, scope.inside), row)
-            if scope.local and not each.flags & o.ALL:
+            if node is not None and scope.local and not each.flags & o.ALL:
                 binding = Binding(scope, node.end_byte, o.HOISTED, None, None)
                 binding.expression = index
                 scope.bind(each.alias, binding)
@@ -120,9 +126,9 @@ class Assembly:
                 entry: Entry = ("alias", each.flags, "", (expression,), (), ())
                 self._bind(chain, o.WILDCARDS if each.flags & o.ALL else each.alias, entry, node)
 
-    def _bind(self, chain: str, name: str, entry: Entry, node: Node) -> None:
+    def _bind(self, chain: str, name: str, entry: Entry, node: Node | None) -> None:
         self._put(chain, name, entry)
-        if self.rules.rebinds and node.start_point[1] == 0:  # in no branch
+        if self.rules.rebinds and node is not None and node.start_point[1] == 0:  # in no branch
             entries = self.table[chain][name]
             entries[:] = [entry, *[each for each in entries if name == o.WILDCARDS and each != entry]]
             self._rebound[name] = node.start_point[0]

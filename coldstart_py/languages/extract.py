@@ -54,7 +54,8 @@ def _assemble(draft: Draft, language: str, seconds: float) -> Assembly | None:
     if compiled is None:
         return None
     is_late = grammars.time_limit(seconds)
-    data = rules.source(draft.path, draft.text).encode("utf-8", "replace")
+    source, imports = rules.leading_imports(rules.source(draft.path, draft.text))
+    data = source.encode("utf-8", "replace")
     root = grammars.parse(compiled.language, data, is_late).root_node
     if line := grammars.first_error(root, LONG_ERROR if rules.tolerant else 1):
         draft.problems.append(f"syntax errors near line {line}")
@@ -62,7 +63,7 @@ def _assemble(draft: Draft, language: str, seconds: float) -> Assembly | None:
     if is_late():
         raise grammars.OutOfTimeError
     assembly = Assembly(draft, rules, family_of(language), compiled.language, matches)
-    assembly.run()
+    assembly.run(imports)
     if rules.namespaces and draft.namespace:
         draft.offers.append(global_key(family_of(language), draft.namespace, ""))
     return assembly

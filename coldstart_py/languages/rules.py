@@ -127,6 +127,10 @@ class Rules:
         """The text to parse. Lines must stay where they are: blank out what isn't code."""
         return text
 
+    def leading_imports(self, source: str) -> tuple[str, Sequence[tuple[Import, int]]]:
+        """The source without the imports that are plain enough to need no parser, and those with their rows."""
+        return source, ()
+
     def scan(self, path: str, text: str) -> list[Symbol] | None:
         """The symbols of a language that has no grammar."""
         return None

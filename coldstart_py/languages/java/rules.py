@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 
 from coldstart_py.languages import outline as o
-from coldstart_py.languages.draft import Declaration, Draft
+from coldstart_py.languages.draft import Declaration, Draft, Import
+from coldstart_py.languages.java.imports import leading_imports
 from coldstart_py.languages.rules import Rules, fixed, folders_above, words
 from coldstart_py.languages.values import File, Project
 
@@ -40,6 +41,9 @@ class Java(Rules):
     def source(self, path: str, text: str) -> str:
         """The grammar doesn't know `String @Nullable ... names`."""
         return _BEFORE_ELLIPSIS.sub("", text) if " ..." in text else text
+
+    def leading_imports(self, source: str) -> tuple[str, Sequence[tuple[Import, int]]]:
+        return leading_imports(source)
 
     def settings(self, draft: Draft) -> None:
         draft.published["modules"] = sorted({"".join(each) for each in _DEPENDENCY.findall(draft.text)})
