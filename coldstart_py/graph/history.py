@@ -13,6 +13,7 @@ def under_present_names(commits: Iterable[Commit], prefix: str) -> Iterator[tupl
     for commit in commits:
         if len(commit.paths) <= SWEEPING:
             paths = {present.get(path, path) for path in commit.paths}
-            if inside := sorted(path[len(prefix) :] for path in paths if path.startswith(prefix)):
-                yield commit, inside
-        present.update([(old, present.get(new, new)) for old, new in commit.renames])
+            if inside := [path[len(prefix) :] for path in paths if path.startswith(prefix)] if prefix else paths:
+                yield commit, sorted(inside)
+        if commit.renames:
+            present.update([(old, present.get(new, new)) for old, new in commit.renames])

@@ -104,6 +104,8 @@ def _config(work_tree: str) -> str:
 
 
 def _trimmed(commit: git.Commit) -> git.Commit:
+    if len(commit.subject) <= 200 and len(commit.paths) <= SWEEPING:
+        return commit
     return git.Commit(commit.id, commit.time, commit.subject[:200], commit.paths[: SWEEPING + 1], commit.renames)
 
 

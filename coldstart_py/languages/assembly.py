@@ -11,7 +11,7 @@ from coldstart_py.languages import parts as p
 from coldstart_py.languages.declarations import Declarer
 from coldstart_py.languages.draft import Declaration, Draft, Import, Note, dotted
 from coldstart_py.languages.expressions import NOTHING, NULL
-from coldstart_py.languages.facts import Symbol
+from coldstart_py.languages.facts import Symbol, key_of
 from coldstart_py.languages.forms import Forms
 from coldstart_py.languages.matches import Matches, first
 from coldstart_py.languages.outline import Entry, Expression, Formula, Sites, Table
@@ -31,6 +31,7 @@ class Assembly:
         self.scopes = self.declarer.scopes
         self.expressions = Forms(self.declarer, language)
         self.symbols: list[Symbol] = []
+        self._keys: list[str] = []
         self.table: Table = {}
         self.local_table: Table = {}
         self._imports: dict[tuple[str, str, str, str], None] = {}
@@ -182,13 +183,14 @@ class Assembly:
                 exported = not each.flags & o.PRIVATE
             if not exported and self._only_imports(each):
                 continue
-            symbol = Symbol(
+            overload = counts.get(label, 0)
+            counts[label] = overload + 1
+            each.key = key_of(each.owner, each.name, overload)
+            self._keys.append(each.key)
+            self.symbols.append(Symbol._make((
                 each.name, each.owner, each.kind, each.signature, exported,
-                each.line, each.start_line, each.end_line, counts.get(label, 0),
-            )  # fmt: skip
-            counts[label] = symbol.overload + 1
-            each.key = symbol.key
-            self.symbols.append(symbol)
+                each.line, each.start_line, each.end_line, overload,
+            )))  # fmt: skip
         for each, twin in sharing:
             each.key = twin.key
 
@@ -301,7 +303,7 @@ class Assembly:
         self.expressions.release()
 
     def sites(self) -> Sites:
-        keys = [symbol.key for symbol in self.symbols]
+        keys = self._keys
         of_key = dict(zip(keys, range(len(keys)), strict=True))
         place_of = {each: of_key.get(_key(each), -1) for each in (None, *self.draft.declarations)}
         uses, bases = self.expressions.uses, []

@@ -2,7 +2,7 @@
 
 import logging
 
-from coldstart_py.languages import grammars, patterns
+from coldstart_py.languages import grammars
 from coldstart_py.languages.assembly import Assembly
 from coldstart_py.languages.draft import Draft
 from coldstart_py.languages.facts import Facts, Symbol
@@ -59,7 +59,7 @@ def _assemble(draft: Draft, language: str, seconds: float) -> Assembly | None:
     root = grammars.parse(compiled.language, data, is_late).root_node
     if line := grammars.first_error(root, LONG_ERROR if rules.tolerant else 1):
         draft.problems.append(f"syntax errors near line {line}")
-    matches = Matches(data, patterns.run(compiled, root, data, is_late))
+    matches = Matches(compiled, root, data, is_late)
     if is_late():
         raise grammars.OutOfTimeError
     assembly = Assembly(draft, rules, family_of(language), compiled.language, matches)

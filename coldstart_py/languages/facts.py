@@ -29,7 +29,12 @@ class Symbol(NamedTuple):
     @property
     def key(self) -> str:
         """The name that other files refer to: unique in its file, and unchanged when lines move."""
-        return f"{self.label}\t{self.overload}" if self.overload else self.label
+        return key_of(self.owner, self.name, self.overload)
+
+
+def key_of(owner: str | None, name: str, overload: int) -> str:
+    label = f"{owner}.{name}" if owner else name
+    return f"{label}\t{overload}" if overload else label
 
 
 def label_of(key: str) -> str:

@@ -1,12 +1,15 @@
-"""Sorts a query's matches by what they are for."""
+"""Runs a query, and sorts its matches by what they are for."""
 
-from collections import defaultdict
+from collections.abc import Callable
 from typing import Any, Final
 
 from tree_sitter import Node
 
 from coldstart_py.languages.outline import AS_TYPE
-from coldstart_py.languages.patterns import Captures, Match
+from coldstart_py.languages.parts import NAME, ROLE
+from coldstart_py.languages.patterns import Captures, Compiled, Match, Pattern, cursor_of
+
+MAX_DEPTH: Final = 400  # a query's cost grows with the square of the depth, and people write nothing deeper
 
 # Of two that start and end together, the lower is the outer one.
 _PLACED: Final = {
@@ -18,40 +21,54 @@ _EVALUATED: Final = frozenset(("call", "new", "cast"))
 
 
 class Matches:
-    def __init__(self, data: bytes, matches: list[Match]) -> None:
+    def __init__(self, compiled: Compiled, root: Node, data: bytes, is_late: Callable[..., bool]) -> None:
         # One character for each byte, so that a node's offsets are the string's.
         self.raw = data.decode("latin-1")
         self.forms: dict[int, Match] = {}  # expressions, by node
         self.placed: list[Any] = []  # scopes and what they declare, in order: start first, and the match last
-        self.listed: dict[str, list[Match]] = defaultdict(list)
+        self.listed: dict[str, list[Match]] = {role: [] for role in _LISTED}
         self.evaluated: list[Any] = []  # calls and casts, the inner ones first: end, -start, node's id
         self.members: list[Node] = []
-        self._sort(matches)
+        self._calls_of_verbs: dict[Node, None] = {}
+        verbs = compiled.verbs
+        found = cursor_of(compiled.query, MAX_DEPTH).matches(root, progress_callback=is_late)
+        self._sort(found, compiled.patterns, verbs.is_verb if verbs else None)
+        if verbs:
+            cursor = cursor_of(verbs.query, 0)
+            for call in self._calls_of_verbs:
+                self._sort(cursor.matches(call, progress_callback=is_late), verbs.patterns, None)
         self.placed.sort()
         self.evaluated.sort()
 
-    def _sort(self, matches: list[Match]) -> None:
-        forms, placed, evaluated = self.forms, self.placed, self.evaluated
-        for match in matches:
-            node, pattern = match.node, match.pattern
-            role = pattern.role
-            if role in _LISTED:
-                self.listed[role].append(match)
-                if role != "import":
-                    continue
-            elif role in _PLACED:
-                placed.append((node.start_byte, -node.end_byte, _PLACED[role], pattern.rank, len(placed), match))
-                if role != "function":
-                    continue
-            key = node.id
-            if key not in forms:
-                forms[key] = match
-                if role in _EVALUATED or (role == "builtin" and pattern.flags & AS_TYPE):
-                    evaluated.append((node.end_byte, -node.start_byte, key))
-                elif role == "member":
-                    self.members.append(node)
-            elif pattern.rank < forms[key].pattern.rank:
-                forms[key] = match
+    def _sort(
+        self, found: list[tuple[int, Captures]], patterns: list[Pattern], is_verb: Callable[[str], object] | None
+    ) -> None:
+        """In one pass, since a large file's matches don't fit in the processor's cache."""
+        for at, captures in found:
+            if nodes := captures.get(ROLE):
+                self._add(match := Match(nodes[0], patterns[at], captures))
+                if is_verb and match.pattern.role == "call" and is_verb(self.text(captures[NAME][0])):
+                    self._calls_of_verbs[match.node] = None
+
+    def _add(self, match: Match) -> None:
+        node, pattern = match.node, match.pattern
+        role = pattern.role
+        if (listed := self.listed.get(role)) is not None:
+            listed.append(match)
+            if role != "import":
+                return
+        elif role in _PLACED:
+            self.placed.append((node.start_byte, -node.end_byte, _PLACED[role], pattern.rank, len(self.placed), match))
+            if role != "function":
+                return
+        key = node.id
+        if (rival := self.forms.setdefault(key, match)) is not match:
+            if pattern.rank < rival.pattern.rank:
+                self.forms[key] = match
+        elif role in _EVALUATED or (role == "builtin" and pattern.flags & AS_TYPE):
+            self.evaluated.append((node.end_byte, -node.start_byte, key))
+        elif role == "member":
+            self.members.append(node)
 
     def comments(self) -> list[tuple[int, int]]:
         lines = set()

@@ -1,9 +1,9 @@
-"""Compiles a language's query, tells what each of its patterns is for, and runs it."""
+"""Compiles a language's query, and tells what each of its patterns is for."""
 
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Final, NamedTuple
 
 from tree_sitter import Language, Node, Query, QueryCursor
@@ -11,7 +11,6 @@ from tree_sitter import Language, Node, Query, QueryCursor
 from coldstart_py.languages import parts as p
 from coldstart_py.languages.outline import FLAGS
 
-MAX_DEPTH: Final = 400  # a query's cost grows with the square of the depth, and people write nothing deeper
 _STRING_OR_CAPTURE: Final = r'"(?:[^"\\\n]|\\.)*"|@([\w.]+)'
 Captures = dict[str, list[Node]]
 
@@ -48,7 +47,7 @@ class Verbs(NamedTuple):
 
     query: Query
     patterns: list[Pattern]
-    is_verb: Callable[[bytes], object]
+    is_verb: Callable[[str], object]
 
 
 class Compiled(NamedTuple):
@@ -102,36 +101,16 @@ def _those_with_verbs(source: str, wanted: bool) -> str:
     return "".join(p if v == wanted else "\n" * p.count("\n") for p, v in zip(pieces, is_verbal, strict=True))
 
 
-def _verbs_in(source: str) -> re.Pattern[bytes]:
+def _verbs_in(source: str) -> re.Pattern[str]:
     verbs: list[str] = []
     for test, quoted in re.findall(r'#([\w-]+)\? @_verb((?:\s+"[^"]*")+)', source):
         strings = re.findall(r'"([^"]*)"', quoted.replace("\\\\", "\\"))
         verbs += strings if test == "match" else map(re.escape, strings)
-    return re.compile("|".join(verbs).encode())
+    return re.compile("|".join(verbs), re.ASCII)
 
 
-def run(compiled: Compiled, root: Node, data: bytes, is_late: Callable[..., bool]) -> list[Match]:
-    cursor = QueryCursor(compiled.query, match_limit=4096)
-    cursor.set_max_start_depth(MAX_DEPTH)
-    matches = _matches(cursor.matches(root, progress_callback=is_late), compiled.patterns)
-    if verbs := compiled.verbs:
-        cursor = QueryCursor(verbs.query, match_limit=4096)
-        cursor.set_max_start_depth(0)
-        calls = _calls_of_verbs(verbs.is_verb, matches, data)
-        matches_at = partial(cursor.matches, progress_callback=is_late)
-        matches += _matches([each for call in calls for each in matches_at(call)], verbs.patterns)
-    return matches
-
-
-def _matches(found: list[tuple[int, Captures]], patterns: list[Pattern]) -> list[Match]:
-    return [Match(nodes[0], patterns[at], captures) for at, captures in found if (nodes := captures.get(p.ROLE))]
-
-
-def _calls_of_verbs(is_verb: Callable[[bytes], object], matches: list[Match], data: bytes) -> dict[Node, None]:
-    calls: dict[Node, None] = {}
-    for match in matches:
-        if match.pattern.role == "call":
-            name = match.captures[p.NAME][0]
-            if is_verb(data[name.start_byte : name.end_byte]):
-                calls[match.node] = None
-    return calls
+def cursor_of(query: Query, depth: int) -> QueryCursor:
+    """It starts no match below this depth."""
+    cursor = QueryCursor(query, match_limit=4096)
+    cursor.set_max_start_depth(depth)
+    return cursor

@@ -100,6 +100,9 @@ class Kotlin(Java):
         elif node.type == "secondary_constructor":
             declaration.name = declaration.owner or declaration.name
 
+    def leading_imports(self, source: str) -> tuple[str, Sequence[tuple[Import, int]]]:
+        return source, ()
+
     def imports(self, written: Import) -> Iterable[Import]:
         path = written.module.replace("`", "").replace(".Companion", "")
         if written.flags & o.ALL:

@@ -40,7 +40,8 @@ def read_import(written: Import) -> Iterator[Import]:
 
 
 def publish(draft: Draft) -> None:
-    lines = _REQUIRE.findall("\n" + draft.text)
+    last = draft.text.find("\n", max(draft.text.rfind("require"), 0))
+    lines = _REQUIRE.findall("\n" + (draft.text if last < 0 else draft.text[:last]))
     written = [Import("", via="require_relative" if relative else "", text=text) for relative, text in lines]
     if features := [each.module for one in written for each in read_import(one)]:
         draft.published["requires"] = features
