@@ -23,9 +23,12 @@ from coldstart_py.languages.values import (
 )
 
 _OR_SUBCLASS: Final = (None,)  # in place of type arguments: the class that a `type[T]` holds
+_MOST_RESULTS_OPEN: Final = 100
 
 
 class Results(Names):
+    _results_open = 0
+
     @abstractmethod
     def formula(self, definition: Definition, formula: Formula) -> Value: ...
 
@@ -51,7 +54,7 @@ class Results(Names):
         if tag == CALLED:
             if value[4] is False:
                 value[4] = None
-                value[4] = self._result(value)
+                value[4] = self._result(value) if self._depth else self._result_of_a_site(value)
             return value[4]
         if tag == UNION:
             return union([self.resolve(each) for each in value[2]])
@@ -97,6 +100,16 @@ class Results(Names):
         elif arguments and (owner := self.type_at(definition.file, definition.chain)):
             meanings = dict(zip(self.type_parameters(owner), arguments, strict=False)) | meanings
         return substitute(value, meanings) if meanings else value
+
+    def _result_of_a_site(self, called: Any) -> Value:
+        """A result may need its argument's, and a file's chain of those has no bound. A formula's has one."""
+        if self._results_open >= _MOST_RESULTS_OPEN:
+            return None
+        self._results_open += 1
+        try:
+            return self._result(called)
+        finally:
+            self._results_open -= 1
 
     def _result(self, called: Any) -> Value:
         _, reached, member, arguments, _, _ = called

@@ -9,9 +9,11 @@ import tempfile
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from importlib import import_module
 from importlib.util import find_spec
 from typing import TypedDict
 
+from coldstart_py import native
 from coldstart_py.embeddings import backends, table
 from coldstart_py.errors import ColdstartError, UsageError
 from coldstart_py.keeper.desk import Desk, read_json
@@ -52,6 +54,7 @@ def examine(named_root: str | None, cache_dir: str | None) -> list[Check]:
         "ripgrep": lambda: _ripgrep(home),
         "git": lambda: _git(root),
         "grammars": _grammars,
+        "native": _native,
         "model": lambda: _model(home, root),
         "watcher": lambda: _watcher(home, root),
         "cache": lambda: _cache(home, root),
@@ -137,6 +140,17 @@ def _grammars() -> Iterator[Finding]:
         yield FAIL, f"can't load {', '.join(broken[:3])}{more}", _REINSTALL
     else:
         yield OK, f"all {len(manifest())} load", None
+
+
+def _native() -> Iterator[Finding]:
+    import_module("coldstart_py.graph.linker")
+    if not native.is_wanted():
+        yield OK, "turned off by COLDSTART_NATIVE", None
+    elif native.built_files():
+        yield OK, f"{len(native.MODULES)} compiled modules load", None
+    else:
+        mend = "install a C compiler and Python's headers, then install coldstart again; or set COLDSTART_NATIVE=off"
+        yield WARN, "these sources were not compiled, so a full index is slower", mend
 
 
 def _model(home: str, root: str | None) -> Iterator[Finding]:

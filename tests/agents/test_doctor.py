@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from coldstart_py import native
+
 OURS = str(Path(sys.executable).parent)
 needs_ripgrep = pytest.mark.skipif(not shutil.which("rg"), reason="without ripgrep, doctor rightly warns")
 
@@ -14,6 +16,8 @@ needs_ripgrep = pytest.mark.skipif(not shutil.which("rg"), reason="without ripgr
 @pytest.fixture
 def shop(project, tmp_path):
     project.env |= {"HOME": str(tmp_path / "user"), "PATH": f"{OURS}:{project.env['PATH']}"}
+    if not native.built_files():
+        project.env["COLDSTART_NATIVE"] = "off"  # or doctor rightly warns
     return project.commit("Start", {"a.py": "def a(): pass\n"})
 
 
@@ -28,7 +32,7 @@ def troubles(project, code, **how):
 def test_a_sound_installation_passes_every_check_and_is_left_as_it_is(shop):
     shop.out("init", "--client", "claude", "--experience", "mcp")
     rows = [line.split()[:2] for line in shop.out("doctor").splitlines()]
-    parts = ("settings", "ripgrep", "git", "grammars", "model", "watcher", "cache", "wiring")
+    parts = ("settings", "ripgrep", "git", "grammars", "native", "model", "watcher", "cache", "wiring")
     assert rows == [["ok", part] for part in parts]
     assert not shop.home.exists()
 

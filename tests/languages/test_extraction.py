@@ -37,6 +37,24 @@ def test_symbols_after_deep_nesting_are_found(path, text):
     assert path in link_all({path: facts})
 
 
+@pytest.mark.parametrize(
+    ("path", "text", "call"),
+    [
+        (
+            "a.ts",
+            "function same<T>(x: T): T {}\nfunction g() {}\nfunction f() { const a0 = 1\n"
+            + "".join(f"const a{n + 1} = same(a{n})\n" for n in range(4 * DEEP))
+            + f"a{4 * DEEP}.x(); g() }}",
+            "a.ts::f -> a.ts::g",
+        ),
+        ("a.rb", f"module B; class A; end; end\ndef g; end\ndef f; A{'::A' * 4 * DEEP}; g; end", "a.rb::f -> a.rb::g"),
+    ],
+    ids=["results", "constants"],
+)
+def test_a_chain_without_end_costs_no_other_link(path, text, call):
+    check({path: text}, calls=[call])
+
+
 def test_a_huge_line_gives_short_signatures():
     parameters = ", ".join(f"p{n}" for n in range(2000))
     facts = extract_or_raise(

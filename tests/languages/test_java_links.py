@@ -1,3 +1,4 @@
+import pytest
 from linked import check
 
 LEDGER = "package p; public class Ledger { public void post() {} public Ledger next() { return this; } }"
@@ -162,4 +163,28 @@ def test_an_annotated_ellipsis_is_no_syntax_error():
         {"A.java": "class A { void all(String @Nullable ... names) { all(a, b, c); } }"},
         calls=["A.java -> A.java::A.all"],
         no_problems=["A.java"],
+    )
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "/* Licence **/\n// more\npackage app;\n\nimport lib.Lamp;\n\nimport static lib.Lamp.*;\n",
+        "package app;\n\n\n\nimport lib.Lamp; // why\n\nimport static lib.Lamp.*;\n",
+        "package app;\nimport java.util.List;\n\n\nimport  lib . Lamp;\n\nimport static lib.Lamp.spare;\n",
+        "/*\npackage old;\nimport lib.Other;\n*/ package app;\nimport lib.Lamp;\n\nimport static lib.Lamp.spare;\n",
+    ],
+    ids=range(4),
+)
+def test_imports_mean_the_same_however_they_are_laid_out(head):
+    files = {
+        "lib/Lamp.java": "package lib; public class Lamp { public static void spare() {} void light() {} }",
+        "lib/Other.java": "package lib; public class Other {}",
+        "A.java": head + "class A { void f(Lamp lamp) { lamp.light(); spare(); } }",
+    }
+    check(
+        files,
+        calls=["A.java:8 -> lib/Lamp.java::Lamp.light", "A.java:8 -> lib/Lamp.java::Lamp.spare"],
+        uses=["A.java:5 -> lib/Lamp.java::Lamp"],
+        no_imports=["A.java -> lib/Other.java"],
     )

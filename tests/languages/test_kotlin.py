@@ -397,3 +397,10 @@ def test_stated_type_arguments_and_either_branch_find_an_extension():
         }
     """
     check({"a.kt": text}, calls=["a.kt:8 -> a.kt::get", "a.kt:9 -> a.kt::show"], no_calls=["a.kt -> a.kt::Beans.get"])
+
+
+def test_imports_may_end_in_semicolons():
+    check(
+        {"lib.kt": "package lib\nfun plain() {}", "a.kt": "package app;\nimport lib.plain;\nfun f() { plain() }"},
+        calls=["a.kt::f -> lib.kt::plain"],
+    )

@@ -23,6 +23,7 @@ _CORE: Final = words(
     "Proc Process Range Regexp SecureRandom Set Singleton String Struct Symbol Thread Time TrueClass UnboundMethod URI"
 )
 _PATCHES: Final = re.compile(r"(?:^|/)(?:config/initializers|core_ext|monkey_?patches)/")
+_LONGEST_PATH: Final = 40  # names
 _ORIGINAL: Final = 0
 _REOPENED: Final = 1
 
@@ -127,6 +128,8 @@ def _inherited(project: Project, file: File, heir: Definition, name: str) -> Def
 
 def find(project: Project, file: File, chain: str, written: str, in_base: bool = False) -> Definition | None:
     name = "".join(written.split()).replace("::", ".")
+    if name.count(".") > _LONGEST_PATH:
+        return None
     if name.startswith("."):
         return find(project, file, "", name[1:])
     owner = project.type_at(file, chain)
