@@ -16,7 +16,9 @@ PACKAGE = os.path.dirname(os.path.abspath(__file__))
 BUILDS = os.path.join(PACKAGE, "_native")
 GROUP = "coldstart_py.all"  # mypyc puts their code in one library, which it names for this
 _MODULES = {
+    "embeddings": "passages",
     "graph": "calls evaluation linker members names reads results",
+    "keeper": "profiling terms",
     "languages": "assembly declarations draft expressions forms headers matches outline parts patterns scopes values",
     "languages.java": "imports",
     "languages.ruby": "constants declarations loading methods names",
@@ -40,7 +42,7 @@ def digest(parts: "Iterable[str]") -> str:
 
 def build_folder() -> str:
     """Their neighbours count too, since compiled code checks the types that those declare."""
-    sources = digest(("native.py", "graph", "languages", "store"))
+    sources = digest(("native.py", "embeddings", "graph", "keeper", "languages", "store"))
     return os.path.join(BUILDS, f"{sys.implementation.cache_tag}-{sources}")
 
 

@@ -8,17 +8,17 @@
 (class name: (scope_resolution scope: (_)? @owner name: (_) @name) superclass: (_)? @detail) @define.class.open
 (module name: (constant) @name) @define.module.open
 (module name: (scope_resolution scope: (_)? @owner name: (_) @name)) @define.module.open
-(assignment
-  left: (constant) @name
+(_
+  left: (constant) @name "="
   right: (_ receiver: (constant) @_maker method: (identifier) @_new block: (_)? @body)
   (#any-of? @_maker "Class" "Struct" "Data" "Module") (#any-of? @_new "new" "define")) @define.class
 (_ receiver: (constant) @_maker block: (_) @define.class (#any-of? @_maker "Class" "Struct" "Module"))
-(assignment left: (constant) @name right: (_) @value) @define.constant
-(assignment left: (scope_resolution scope: (_)? @owner name: (_) @name) right: (_) @value) @define.constant
+(_ left: (constant) @name "=" right: (_) @value) @define.constant
+(_ left: (scope_resolution scope: (_)? @owner name: (_) @name) "=" right: (_) @value) @define.constant
 (operator_assignment left: (constant) @name right: (_) @value) @define.constant
 (method name: (_) @name parameters: (_)? @detail) @define.function
-(singleton_method object: (self) name: (_) @name parameters: (_)? @detail) @define.function.static
-(singleton_method object: (constant) @owner name: (_) @name parameters: (_)? @detail) @define.function.static
+(_ object: (self) name: (_) @name parameters: (_)? @detail) @define.function.static
+(_ object: (constant) @owner name: (_) @name parameters: (_)? @detail) @define.function.static
 (singleton_method name: (_) @name parameters: (_)? @detail) @define.function.hidden
 (singleton_class) @scope.static
 (alias name: (_) @name alias: (_) @value) @define.function
@@ -38,8 +38,8 @@
 
 ; Inheritance
 (superclass [(constant) (scope_resolution) (call)] @base)
-(assignment
-  left: (constant)
+(_
+  left: (constant) "="
   right: (_ receiver: (constant) @_maker arguments: (_ . [(constant) (scope_resolution)] @base))
   (#eq? @_maker "Class"))
 (_
@@ -137,7 +137,7 @@
 (assignment right: (assignment right: (_) @value) @same)
 (operator_assignment left: [(identifier) (instance_variable) (class_variable)] "||=" right: (_) @value) @same
 (conditional consequence: (_) @value alternative: (_) @value) @either
-(binary left: (_) @value "||" right: (_) @value) @either
+(_ operator: "||") @either.all
 (array . [(call) (identifier)] @value) @builtin.Array
 (pair key: (hash_key_symbol) @use !value)
 
