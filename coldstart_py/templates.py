@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 _QUOTED = (
-    "|".join(rf"{q}[^{q}\\\n]{{0,400}}+(?:\\.[^{q}\\\n]{{0,400}}+){{0,99}}+{q}" for q in "\"'") + r"|`[^`\n]{0,400}+`"
+    "|".join(rf"{q}[^{q}\\\n]{{0,400}}+(?>\\.[^{q}\\\n]{{0,400}}+){{0,99}}+{q}" for q in "\"'") + r"|`[^`\n]{0,400}+`"
 )
 _VALUE = r"""(?m)(?:[:=>][ \t]*|^[ \t]+)([^\s"'<][^\n<]{4,400})"""
 _PLACEHOLDER = (
@@ -12,7 +12,7 @@ _PLACEHOLDER = (
     r"|%(?:\(\w+\)|<\w+>|\d+\$)?[-+#0-9.*]*(?:ll|l|z)?[a-zA-Z@]"
 )
 _WORD = r"[^\W\d_]++"
-_GAP = r"(?:[^\w\n]|[\d_])*+"
+_GAP = r"(?>[^\w\n]|[\d_])*+"
 _FIRST_WORDS = rf"\n{_GAP}({_WORD}){_GAP}({_WORD}){_GAP}({_WORD})?"
 
 

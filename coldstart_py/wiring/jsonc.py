@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 Path = Sequence[str | int]
 
-_GAP = re.compile(r"(?:[ \t\r\n]+|//[^\n]*|/\*.*?\*/)*+", re.DOTALL)
-_SCALAR = re.compile(r'"(?:[^"\\\n]|\\.)*+"|[-+.\w]+')
+_GAP = re.compile(r"(?>[ \t\r\n]+|//[^\n]*|/\*.*?\*/)*+", re.DOTALL)
+_SCALAR = re.compile(r'"(?>[^"\\\n]|\\.)*+"|[-+.\w]+')
 _DEEPEST = 100
 
 

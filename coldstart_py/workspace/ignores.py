@@ -10,7 +10,7 @@ from itertools import groupby
 
 Verdict = Callable[[str], bool | None]
 
-_TOKEN = re.compile(r"\\.|\[[!^]?+\]?+(?:\[:\w+:\]|\\.|[^\]\\])*+\]|.", re.DOTALL)
+_TOKEN = re.compile(r"\\.|\[[!^]?+\]?+(?>\[:\w+:\]|\\.|[^\]\\])*+\]|.", re.DOTALL)
 _MEMBER = re.compile(r"\[:(\w+):\]|\\?(.)(?:-\\?(.))?", re.DOTALL)
 _CLASSES = {
     "alnum": "0-9A-Za-z", "alpha": "A-Za-z", "blank": r" \t", "cntrl": r"\x00-\x1f\x7f", "digit": "0-9",

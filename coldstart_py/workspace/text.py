@@ -125,7 +125,7 @@ def _names_only(text: str) -> str:
     """Keep each `NAME=` on its line. Comments go too, since they often hold retired secrets."""
     assignment = re.compile(
         r"""^[ \t]*((?:export[ \t]+)?[A-Za-z_][\w.-]*)[ \t]*=[ \t]*"""
-        r"""(?:"(?:[^"\\]|\\.)*+"?|'[^']*+'?|`[^`]*+`?|-----BEGIN.*?(?:-----END|\Z)|(?:[^\n\\]|\\.)*+)""",
+        r"""(?:"(?>[^"\\]|\\.)*+"?|'[^']*+'?|`[^`]*+`?|-----BEGIN.*?(?:-----END|\Z)|(?>[^\n\\]|\\.)*+)""",
         re.MULTILINE | re.DOTALL,
     )
     lines = [""] * (text.count("\n") + 1)

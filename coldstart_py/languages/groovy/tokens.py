@@ -4,16 +4,16 @@ import re
 from typing import NamedTuple
 
 WORD, STRING, NUMBER, SIGN, GROUP = range(5)
-INTERPOLATION = r"\$\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\}"
+INTERPOLATION = r"\$\{(?>[^{}]|\{(?>[^{}]|\{[^{}]*+\})*+\})*+\}"
 MAX_NESTING = 60
 _TOKEN = re.compile(
-    r"(?P<lead>(?:\s|//.*|/\*[\s\S]*?(?:\*/|\Z)|\\\n|\A#!.*)*+)(?:"
-    r"(?P<string>'''(?:\\[\s\S]|[^\\])*?(?:'''|\Z)|'(?:\\[\s\S]|[^'\\\n])*+'?|\$/[\s\S]*?(?:/\$|\Z)"
-    rf'|"""(?:\\[\s\S]|{INTERPOLATION}|[^\\])*?(?:"""|\Z|\\\Z)|"(?:\\[\s\S]|{INTERPOLATION}|[^"\\\n])*+"?)'
+    r"(?P<lead>(?>\s|//.*|/\*[\s\S]*?(?:\*/|\Z)|\\\n|\A#!.*)*+)(?:"
+    r"(?P<string>'''(?:\\[\s\S]|[^\\])*?(?:'''|\Z)|'(?>\\[\s\S]|[^'\\\n])*+'?|\$/[\s\S]*?(?:/\$|\Z)"
+    rf'|"""(?:\\[\s\S]|{INTERPOLATION}|[^\\])*?(?:"""|\Z|\\\Z)|"(?>\\[\s\S]|{INTERPOLATION}|[^"\\\n])*+"?)'
     r"|(?P<number>\d\w*(?:\.\d\w*)?)|(?P<word>[\w$]+)"
     r"|(?P<sign>\.\.[.<]?|[?*]\.(?!\d)|\.[&@]|::|->|\?:|&&|\|\||\+\+|--|[=!]=[=~]?|=~|\S)|\Z)"
 )
-_SLASHY = re.compile(r"(?:\\.|[^/\\\n])++/")
+_SLASHY = re.compile(r"(?>\\.|[^/\\\n])++/")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 

@@ -4,7 +4,7 @@ import re
 
 _COPIED = "|never"  # marks a type that is no part of the signature
 ARRAY_OF = "&array"  # PHP has no `Foo[]`, so an intersection that no real program has stands for it
-_DOCUMENTED = re.compile(r"(/\*\*(?:[^*]|\*(?!/))*+(?:\*/|\Z))(\s*+(?:#\[.*\]\s*+)*+(?:[^;{/]|/(?!\*)){0,1200}+)")
+_DOCUMENTED = re.compile(r"(/\*\*(?>[^*]|\*(?!/))*+(?:\*/|\Z))(\s*+(?>#\[.*\]\s*+)*+(?>[^;{/]|/(?!\*)){0,1200}+)")
 _TYPE = r"((?:[^\s<*]|<[^\n$]{0,200}>){1,200})"
 _TAG = re.compile(rf"@(var|param|return)[ \t]+{_TYPE}(?:[ \t]+(\$\w+))?")
 _LIST = re.compile(r"([\w\\]+)\[\]|[\w\\-]+<(?:[^<>]*, ?)?([\w\\]+)>")

@@ -6,12 +6,12 @@ _LONGEST = 4000  # characters of arguments
 _DEEPEST = 16  # brackets
 _INVOCATION = re.compile(r"!(?:\(|\[| \{)")
 _NAME = re.compile(r"\w+\Z")
-_INERT = re.compile(r"""r(\#*)".*?"\1|"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)'|//[^\n]*""", re.DOTALL)
+_INERT = re.compile(r"""r(\#*)".*?"\1|"(?>[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)'|//[^\n]*""", re.DOTALL)
 _BRACKET = re.compile(r"[()\[\]{}]")
 _CALL = re.compile(r"[\w>]\(")
 _NO_EXPRESSIONS = re.compile(r"[$#@]|=>|(?:^|[(,=])\s*[%?]|\w\s+if\b|[{]\s*0\s*:|^\s*\w+:\s")
 _ITEMS = re.compile(
-    r"(?:\s++|//.*+|#\[(?:[^\[\]]|\[[^\]]*+\])*+\])*+(?:pub(?:\([^)]*\))? )?"
+    r"(?>\s++|//.*+|#\[(?>[^\[\]]|\[[^\]]*+\])*+\])*+(?:pub(?:\([^)]*\))? )?"
     r"(?:(?:async |unsafe |const )*fn|impl|mod|use|struct(?! \w+:)|enum|trait|type|static|const)\b"
 )
 _NO_ITEMS = frozenset(("quote", "quote_spanned", "parse_quote", "bitflags", "proptest", "paste"))

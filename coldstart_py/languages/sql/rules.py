@@ -14,14 +14,14 @@ _KINDS = {
 }  # fmt: skip
 _NAME = r"""[\w$#]++|"[^"\n]++"|`[^`\n]++`|\[[^\[\]\n]++\]"""
 _INERT = (
-    r"--.*|/\*[\s\S]*?(?:\*/|\Z)|'(?:[^'\\]++|\\'(?![\s,;)])|\\\\?)*+'?|\$(?P<tag>\w*+)\$[\s\S]*?(?:\$(?P=tag)\$|\Z)"
+    r"--.*|/\*[\s\S]*?(?:\*/|\Z)|'(?>[^'\\]++|\\'(?![\s,;)])|\\\\?)*+'?|\$(?P<tag>\w*+)\$[\s\S]*?(?:\$(?P=tag)\$|\Z)"
 )
 _STATEMENT = re.compile(
     rf"""(?=[-/'$cC;gG])(?:{_INERT}|(?P<end>;|^go\b)|\bcreate\s++(?:or\s++(?:replace|alter)\s++)?"""
-    r"(?:(?:global|local|temp|temporary|unlogged|materialized|recursive|unique|virtual|foreign|external|constraint"
+    r"(?>(?:global|local|temp|temporary|unlogged|materialized|recursive|unique|virtual|foreign|external|constraint"
     r"|clustered|nonclustered|fulltext|cached|memory|editionable|force|sql\s++security\s++\w++|\w++\s*+=\s*+\S++)\s++)*+"
     rf"(?P<what>{'|'.join(_KINDS)})\s++(?:concurrently\s++|body\s++)?(?:if\s++not\s++exists\s++)?(?!on\s)"
-    rf"(?:(?:{_NAME})\.)*+(?P<name>{_NAME}))",
+    rf"(?>(?:{_NAME})\.)*+(?P<name>{_NAME}))",
     re.IGNORECASE | re.MULTILINE,
 )
 _IN_TABLE = re.compile(rf"{_INERT}|(?P<mark>[(),;])|(?P<word>{_NAME})")

@@ -7,11 +7,11 @@ from coldstart_py.languages.facts import Symbol
 from coldstart_py.languages.keys import FEW, Span, last_content, symbols_of
 from coldstart_py.languages.rules import Rules
 
-_PART = r"""[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'"""
-_DOTTED = rf"(?:{_PART})(?:[ \t]*+\.[ \t]*+(?:{_PART}))*+"
+_PART = r"""[\w-]++|"(?>[^"\\\n]|\\.)*+"|'[^'\n]*+'"""
+_DOTTED = rf"(?:{_PART})(?>[ \t]*+\.[ \t]*+(?:{_PART}))*+"
 _ENTRY = re.compile(rf"^[ \t]*+(?:\[\[?[ \t]*+({_DOTTED})[ \t]*+\]|({_DOTTED})[ \t]*+=)", re.MULTILINE)
 _IN_VALUE = re.compile(
-    r'''"""(?:[^"\\]|\\[\s\S]|"(?!""))*+"*|\'\'\'(?:[^']|'(?!''))*+'*|"(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?|#.*|[\[\]{}\n]'''
+    r'''"""(?>[^"\\]|\\[\s\S]|"(?!""))*+"*|\'\'\'(?>[^']|'(?!''))*+'*|"(?>[^"\\\n]|\\.)*+"?|'[^'\n]*+'?|#.*|[\[\]{}\n]'''
 )
 
 

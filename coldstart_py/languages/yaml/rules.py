@@ -9,15 +9,15 @@ from coldstart_py.languages.facts import Symbol
 from coldstart_py.languages.keys import FEW, Span, last_content, symbols_of
 from coldstart_py.languages.rules import Rules
 
-_QUOTED = r""""(?:[^"\\]|\\[\s\S])*+"|'(?:[^']|'')*+'"""
+_QUOTED = r""""(?>[^"\\]|\\[\s\S])*+"|'(?>[^']|'')*+'"""
 _KEY = (
-    r"""(?:[&!]\S*+ ++)*+(?:"((?:[^"\\\n]|\\.)*+)" *+|'((?:[^'\n]|'')*+)' *+"""
-    r"""|((?:[^\s#?%*|>{}\[\]<"',@`-]|[-?](?=\S))(?:[^:#\n]++|:(?=\S)|(?<! )\#)*+)):(?!\S)"""
+    r"""(?>[&!]\S*+ ++)*+(?:"((?>[^"\\\n]|\\.)*+)" *+|'((?>[^'\n]|'')*+)' *+"""
+    r"""|((?:[^\s#?%*|>{}\[\]<"',@`-]|[-?](?=\S))(?>[^:#\n]++|:(?=\S)|(?<! )\#)*+)):(?!\S)"""
 )
 # A quoted or bracketed value may go on at any depth, so it is passed over with its key.
 _VALUE = rf"(?: ++(?:{_QUOTED}|\{{[^{{}}]*+\}}|\[[^\[\]]*+\]))?"
 _MARKER = re.compile(r"\n(?:---|\.\.\.)(?!\S)")
-_OPENING = re.compile(r"(?:[ \t]++[&!]\S*+)*+[ \t]*+(?:#.*)?(?:\n[ \t]*+(?:[#%].*|<%.*|\{[{%].*)?(?=\n))*+\n( *+)")
+_OPENING = re.compile(r"(?>[ \t]++[&!]\S*+)*+[ \t]*+(?:#.*)?(?>\n[ \t]*+(?:[#%].*|<%.*|\{[{%].*)?(?=\n))*+\n( *+)")
 
 
 @lru_cache(maxsize=32)
