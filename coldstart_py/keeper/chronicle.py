@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from coldstart_py import runs
 from coldstart_py.graph.history import SWEEPING, under_present_names
 from coldstart_py.keeper.terms import Terms
 from coldstart_py.store.format import Change
@@ -111,7 +112,7 @@ def _trimmed(commit: git.Commit) -> git.Commit:
 
 def _by_term(changes: list[Change]) -> dict[int, bytes]:
     terms, per_line = Terms().of("\n".join([change.subject.replace("\n", " ") for change in changes]))
-    pairs = np.unique(terms.astype(np.int64) << 16 | np.arange(len(per_line)).repeat(per_line))
-    distinct, starts = np.unique(pairs >> 16, return_index=True)
-    ages, bounds = pairs.astype(np.uint16), pairwise([*starts.tolist(), len(pairs)])
-    return {term: ages[start:end].tobytes() for term, (start, end) in zip(distinct.tolist(), bounds, strict=True)}
+    pairs = runs.distinct(np.sort(terms.astype(np.int64) << 16 | np.arange(len(per_line)).repeat(per_line)))
+    bounds, ages = runs.bounds(pairs >> 16).nonzero()[0], pairs.astype(np.uint16)
+    distinct, spans = (pairs[bounds[:-1]] >> 16).tolist(), pairwise(bounds.tolist())
+    return {term: ages[start:end].tobytes() for term, (start, end) in zip(distinct, spans, strict=True)}

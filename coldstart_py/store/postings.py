@@ -33,13 +33,17 @@ def _replace(connection: sqlite3.Connection, kind: int, block: int, places: dict
     data, width = b"".join(places.values()), 4 if kind == READS else 8
     added = np.frombuffer(data, np.uint32).astype(np.uint64) << np.uint64(32) if kind == READS else _entries(data)
     counts = [len(each) // width for each in places.values()]
-    added = added | np.array([place << 16 for place in places], np.uint64).repeat(counts)
+    added = added | np.array([place << 16 for place in places], np.uint32).repeat(counts)
     added.sort()
-    changed = _buckets_that_differ(old[replaced[_places_of(old)]], added)  # few, after most saves
-    kept = _within(old, changed)
-    entries = np.concatenate([kept[~replaced[_places_of(kept)]], _within(added, changed)])
-    entries.sort(kind="stable")  # a merge of two sorted runs
-    packed = _packed(kind, entries)
+    if len(old):
+        changed = _buckets_that_differ(old[replaced[_places_of(old)]], added)  # few, after most saves
+        kept = _within(old, changed)
+        entries = np.concatenate([kept[~replaced[_places_of(kept)]], _within(added, changed)])
+        entries.sort(kind="stable")  # a merge of two sorted runs
+        packed = _packed(kind, entries)
+    else:
+        packed = _packed(kind, added)
+        changed = [bucket for bucket, row in enumerate(packed) if row]
     connection.executemany("INSERT OR REPLACE INTO postings VALUES (?, ?)", [(first + b, packed[b]) for b in changed])
 
     if kind != TERMS:

@@ -5,7 +5,7 @@ from typing import Final
 
 from coldstart_py.store.index import Index
 
-_FEW_QUESTIONS: Final = 1000
+_FEW_QUESTIONS = 1000
 _ROWS_FOR_A_QUESTION: Final = 12  # that are read in the time of one look-up
 
 

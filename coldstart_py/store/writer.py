@@ -172,7 +172,7 @@ class Writer:
                 by_path[path].append(age)
         tables: dict[str, Iterable[tuple[object, bytes]]] = {
             "log": [(0, squeeze(log))],
-            "changes": enumerate(map(layout.pack, changes)),
+            "changes": enumerate(map(layout.packer(), changes)),
             "changes_by_path": [(to_bytes(path), array("H", by_path[path]).tobytes()) for path in sorted(by_path)],
             "changes_by_term": by_term.items(),
         }

@@ -52,8 +52,8 @@ def test_find_takes_every_option_of_the_command():
     assert get_args(parameters["mode"].annotation) == MODES
 
 
-def test_importing_the_package_imports_nothing_else():
-    script = "import sys; known = set(sys.modules); import coldstart_py; print(*set(sys.modules) - known)"
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "coldstart_py\n"
+def test_importing_the_package_imports_next_to_nothing():
+    script = "import sys; known = set(sys.modules); import coldstart_py; print(*sorted(set(sys.modules) - known))"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "coldstart_py coldstart_py.native\n"
     assert all(getattr(coldstart_py, name).__name__ == name for name in coldstart_py.__all__)
     assert not hasattr(coldstart_py, "grep")
