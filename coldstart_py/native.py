@@ -9,7 +9,6 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
     from importlib.machinery import ModuleSpec
 
 PACKAGE = os.path.dirname(os.path.abspath(__file__))
@@ -25,14 +24,19 @@ _MODULES = {
     "store": "rows shelf",
 }
 MODULES = [f"coldstart_py.{package}.{name}" for package, names in _MODULES.items() for name in names.split()]
+# All that decides what is indexed of a file. That is also all whose types and constants compiled code relies on.
+_INDEXING = (
+    "embeddings expansion.py graph keeper/profiling.py keeper/terms.py languages native.py runs.py store templates.py "
+    "typed.py words.py workspace"
+)
 
 
-def digest(parts: "Iterable[str]") -> str:
-    """Of the sources in these files and folders of the package."""
+def digest() -> str:
+    """Of the sources of indexing."""
     import zlib
 
     total = 0
-    for start in (os.path.join(PACKAGE, part) for part in parts):
+    for start in (os.path.join(PACKAGE, part) for part in _INDEXING.split()):
         files = [os.path.join(folder, name) for folder, _, names in os.walk(start) for name in names] or [start]
         for file in sorted(file for file in files if file.endswith((".py", ".scm"))):
             with open(file, "rb") as source:
@@ -41,9 +45,7 @@ def digest(parts: "Iterable[str]") -> str:
 
 
 def build_folder() -> str:
-    """Their neighbours count too, since compiled code checks the types that those declare."""
-    sources = digest(("native.py", "embeddings", "graph", "keeper", "languages", "store"))
-    return os.path.join(BUILDS, f"{sys.implementation.cache_tag}-{sources}")
+    return os.path.join(BUILDS, f"{sys.implementation.cache_tag}-{digest()}")
 
 
 def is_wanted() -> bool:

@@ -36,9 +36,7 @@ _RULE_FILES = (".gitignore", ".git")
 
 def recipe() -> str:
     """Tells apart any two installations that could index a file differently."""
-    parts = "languages graph store workspace embeddings keeper/profiling.py keeper/terms.py"
-    sources = native.digest(f"{parts} expansion.py runs.py words.py templates.py".split())
-    return " ".join([sources, *map(version, ("tree-sitter", "tree-sitter-language-pack", "PyStemmer"))])
+    return " ".join([native.digest(), *map(version, ("tree-sitter", "tree-sitter-language-pack", "PyStemmer"))])
 
 
 def is_damage(error: Exception) -> bool:

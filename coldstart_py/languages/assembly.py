@@ -303,8 +303,7 @@ class Assembly:
         self.expressions.release()
 
     def sites(self) -> Sites:
-        keys = self._keys
-        of_key = dict(zip(keys, range(len(keys)), strict=True))
+        of_key = {key: place for place, key in enumerate(self._keys)}
         place_of = {each: of_key.get(_key(each), -1) for each in (None, *self.draft.declarations)}
         uses, bases = self.expressions.uses, []
         for index, row, heir in self._bases:
@@ -321,7 +320,7 @@ class Assembly:
             self.expressions.table,
             columns(calls[::3], calls[1::3], calls[2::3]) if calls else [],
             columns(used[::2], uses.values(), used[1::2]) if used else [],
-            bases, keys, list(self._imports), self._methods, self.local_table, self.draft.extra,
+            bases, self._keys, list(self._imports), self._methods, self.local_table, self.draft.extra,
         )  # fmt: skip
 
 

@@ -24,7 +24,7 @@ class Symbol(NamedTuple):
     @property
     def label(self) -> str:
         """The name that people read: `RetryPolicy.wait`."""
-        return f"{self.owner}.{self.name}" if self.owner else self.name
+        return key_of(self.owner, self.name, 0)
 
     @property
     def key(self) -> str:

@@ -97,8 +97,9 @@ def compile_query(language: Language, source: str) -> Compiled:
 def _those_with_verbs(source: str, wanted: bool) -> str:
     """The other patterns leave their lines empty."""
     pieces = re.split(r"(?m)^(?=[(\[;])", source)
-    is_verbal = [piece[:1] != ";" and "@_verb" in piece for piece in pieces]
-    return "".join(p if v == wanted else "\n" * p.count("\n") for p, v in zip(pieces, is_verbal, strict=True))
+    return "".join(
+        piece if (piece[:1] != ";" and "@_verb" in piece) == wanted else "\n" * piece.count("\n") for piece in pieces
+    )
 
 
 def _verbs_in(source: str) -> re.Pattern[str]:

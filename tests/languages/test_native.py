@@ -56,7 +56,7 @@ def test_compiled_and_plain_modules_find_the_same():
 
 
 @needs_a_build
-@pytest.mark.parametrize("edited", ["graph/linker.py", "languages/rules.py"])
+@pytest.mark.parametrize("edited", ["graph/linker.py", "expansion.py"])
 def test_an_edit_sets_the_build_aside(clone, edited):
     assert "_native" in Path(python(clone, "-c", WHERE_FROM)).parts
     assert python(clone, "-c", WHERE_FROM, COLDSTART_NATIVE="off").endswith("linker.py")
