@@ -23,6 +23,7 @@ Progress = Callable[[str, int, int], None]  # what is being done, how much is do
 _AT_ONCE = 1 << layout.BLOCK_BITS  # files held in memory before they are written
 _LAST_PART = 200  # files: they keep the workers busy while the part before is written, and are soon written themselves
 _FILES_FOR_A_WORKER = 24
+_FEW_GONE = 64
 
 
 def _early_parts(total: int) -> list[int]:
@@ -106,11 +107,14 @@ class Patch:
 
     def _read(self, difference: Difference, job: str) -> None:
         known, spellings = difference.suspects, dict[int, str]()
-        self._replace([], difference.gone, spellings)
+        gone = list(difference.gone)
+        if len(gone) > _FEW_GONE or not known:  # many go first, so that new files take their ids
+            self._replace([], gone, spellings)
+            gone = []
         files = [(path, file.digest if file else None) for path, file in sorted(known.items())]
         readings: list[Reading]
         for readings in self._parts(job, files, self._crashed_on):
-            stamps, gone = {}, []
+            stamps = {}
             for reading in readings:
                 spellings.update(reading.spellings or {})
                 if (old := known[reading.path]) and not reading.changed:
@@ -126,6 +130,7 @@ class Patch:
                 for file_id, (rows, vectors) in zip(ids, changed, strict=True)
                 if vectors
             )
+            gone = []
 
     def _replace(self, changed: list[FileRows], gone: list[File], spellings: dict[int, str]) -> list[int]:
         if not changed and not gone:

@@ -98,7 +98,8 @@ class Index:
     # Files
 
     def _files(self, condition: str, *values: object) -> list[File]:
-        return [File(row[0], to_text(row[1]), *row[2:]) for row in self._sql(f"{_FILE} WHERE {condition}", values)]
+        rows = self._sql(f"{_FILE} WHERE {condition}", values)
+        return [File._make((row[0], to_text(row[1]), *row[2:])) for row in rows]
 
     def file(self, path: str) -> File | None:
         return next(iter(self._files("path = ?", to_bytes(path))), None)

@@ -15,6 +15,7 @@ from coldstart_py.store.index import Index
 from coldstart_py.store.rows import FileRows, LinkRows, VectorRows, squeeze
 
 _BLOCK = 1 << BLOCK_BITS
+_ROWS_AT_ONCE = 200  # an old SQLite takes 999 values
 
 
 class Writer:
@@ -26,6 +27,13 @@ class Writer:
     def set_meta(self, key: str, value: object) -> None:
         if self.index.meta(key) != value:
             self._sql("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, layout.pack(value)))
+
+    def _add_rows(self, table: str, rows: Sequence[tuple[object, ...]]) -> None:
+        """Many to a statement, since each statement costs more than a small row, and gives up the interpreter."""
+        marks = f"({','.join('?' * len(rows[0]))})" if rows else ""
+        for start in range(0, len(rows), _ROWS_AT_ONCE):
+            some = rows[start : start + _ROWS_AT_ONCE]
+            self._sql(f"INSERT INTO {table} VALUES {','.join([marks] * len(some))}", [*itertools.chain(*some)])
 
     # Files
 
@@ -81,7 +89,7 @@ class Writer:
         for table, field in {"cards": "card", "profiles": "profile", "outlines": "outline", "sites": "sites"}.items():
             records = zip(files, map(attrgetter(field), files.values()), strict=True)
             self._many(f"INSERT OR REPLACE INTO {table} VALUES (?, ?)", records)
-        self._many("INSERT INTO offers VALUES (?, ?)", [(key, i) for i, rows in files.items() for key in rows.offers])
+        self._add_rows("offers", [(key, i) for i, rows in files.items() for key in rows.offers])
         self._many("INSERT OR IGNORE INTO pending VALUES (?, ?)", itertools.product((layout.LINK, layout.EMBED), files))
 
     def _unlink(self, ids: list[int]) -> None:
@@ -133,7 +141,7 @@ class Writer:
     def put_links(self, files: Sequence[LinkRows]) -> None:
         ids = [(rows.id,) for rows in files]
         self._many("DELETE FROM edges WHERE source = ?", ids)
-        self._many("INSERT INTO edges VALUES (?, ?, ?, ?)", sorted(edge for rows in files for edge in rows.edges))
+        self._add_rows("edges", sorted(edge for rows in files for edge in rows.edges))
         self._many("INSERT OR REPLACE INTO outgoing VALUES (?, ?)", [(rows.id, rows.outgoing) for rows in files])
         postings.replace(self._connection, layout.LOOSE_CALLS, {rows.id: rows.loose_calls for rows in files})
         postings.replace(self._connection, layout.READS, {rows.id: rows.reads for rows in files})
@@ -178,5 +186,5 @@ class Writer:
         }
         for table, rows in tables.items():
             self._sql(f"DELETE FROM {table}")
-            self._many(f"INSERT INTO {table} VALUES (?, ?)", rows)
+            self._add_rows(table, list(rows))
         self.set_meta("changes", len(changes))

@@ -18,16 +18,24 @@ _CLASSES = {
     "xdigit": "0-9A-Fa-f",
 }  # fmt: skip
 _FOLDERS = "(?:[^/]*+/)*"
+_TO_LAST_NAME = r"(?>[^/]*+/(?!\Z))*+"
 
 
 def verdict_of(text: str) -> Verdict:
     """Whether an entry is ignored, or None where no pattern speaks of it. A folder's path ends in `/`."""
     lines = [line for line in reversed(text.split("\n")) if line.strip(" ") and not line.startswith("#")]
     runs = [
-        (re.compile("|".join(_pattern(line.removeprefix("!")) for line in run)).fullmatch, not negated)
+        (_any_of([_pattern(line.removeprefix("!")) for line in run]).fullmatch, not negated)
         for negated, run in groupby(lines, lambda line: line.startswith("!"))
     ]
     return lambda path: next((ignored for fits, ignored in runs if fits(path)), None)
+
+
+def _any_of(patterns: list[str]) -> re.Pattern[str]:
+    """Most are bare names, and those share one walk to the path's last name."""
+    names = [each.removeprefix(_TO_LAST_NAME) for each in patterns if each.startswith(_TO_LAST_NAME)]
+    others = [each for each in patterns if not each.startswith(_TO_LAST_NAME)]
+    return re.compile("|".join([f"{_TO_LAST_NAME}(?:{'|'.join(names)})"] * bool(names) + others))
 
 
 def _pattern(line: str) -> str:
@@ -42,7 +50,7 @@ def _pattern(line: str) -> str:
         else:
             names[-1].append(token)
     if len(names) == 1:
-        return _FOLDERS + _name(names[0]) + end
+        return _TO_LAST_NAME + _name(names[0]) + end
     stretches: list[list[str]] = [[]]
     for name in names if names[0] else names[1:]:
         if len(name) > 1 and set(name) == {"*"}:

@@ -163,7 +163,8 @@ class Tree:
             return None
         if self._enter:
             self._enter(folder)
-        own = _read_rules(os.path.join(full, ".gitignore"), len(folder) + 1 if folder else 0, "")
+        file = os.path.join(full, ".gitignore")
+        own = _read_rules(file, len(folder) + 1 if folder else 0, "") if os.access(file, os.F_OK) else ()
         return scope._replace(rules=own + scope.rules) if own else scope
 
     def _below(self, folder: str, full: str, outer: _Scope) -> _Scope | None:

@@ -3,9 +3,10 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from heapq import heappush, heappushpop
-from itertools import compress
+from itertools import chain, compress
 
 from coldstart_py.query.ranking.terms import Question, file_count
+from coldstart_py.store.format import BLOCK_BITS
 from coldstart_py.store.index import Catalog, Postings
 from coldstart_py.workspace.roles import TEST
 
@@ -19,10 +20,12 @@ class Rough:
     def __init__(self, question: Question, catalog: Catalog) -> None:
         self._catalog = catalog
         self._scores = scores = [0.0] * len(catalog.paths)
+        self._blocks: set[int] = set()
         for term in question.terms:
             self._add(term.postings, term.share)
             for file_id in term.found:
                 scores[file_id] += 150 * term.share
+                self._blocks.add(file_id >> BLOCK_BITS)
             for variant in term.longer + term.related:
                 if file_count(variant.postings) < 200:
                     self._add(variant.postings, 0.15 * variant.closeness * term.share)
@@ -31,15 +34,20 @@ class Rough:
         for name in question.names:
             for file_id, strength in name.declarers.items():
                 scores[file_id] += 30 * name.share * strength / len(name.declarers) ** 0.5
-        self._top = max(scores, default=0.0)
-        self._leading = self._sorted([file_id for file_id, score in enumerate(scores) if score > _LEADING * self._top])
+                self._blocks.add(file_id >> BLOCK_BITS)
+        # In a large repository, a rare word leaves most blocks of ids without a score.
+        blocks = [(block << BLOCK_BITS, block + 1 << BLOCK_BITS) for block in sorted(self._blocks)]
+        self._scored = [*chain.from_iterable(compress(range(start, end), scores[start:end]) for start, end in blocks)]
+        self._top = max(map(scores.__getitem__, self._scored), default=0.0)
+        least = _LEADING * self._top
+        self._leading = self._sorted([file_id for file_id in self._scored if scores[file_id] > least])
 
     def _sorted(self, ids: Iterable[int]) -> list[int]:
         return sorted(ids, key=self._scores.__getitem__, reverse=True)
 
     @cached_property
     def _trailing(self) -> list[int]:
-        return self._sorted(compress(range(len(self._scores)), self._scores))[len(self._leading) :]
+        return self._sorted(self._scored)[len(self._leading) :]
 
     def _ranked(self) -> Iterator[int]:
         """Most queries need only the leading files in order."""
@@ -49,6 +57,7 @@ class Rough:
     def _add(self, postings: Sequence[Postings], factor: float) -> None:
         scores = self._scores
         for first_id, places, weights in postings:
+            self._blocks.add(first_id >> BLOCK_BITS)
             for place, weight in zip(places.tolist(), weights.tolist(), strict=True):
                 scores[first_id + place] += factor * weight
 
