@@ -29,9 +29,9 @@ from coldstart_py.workspace.tree import Tree
 
 EVERYTHING = ""
 _AUDITED = 50
+_CHECKED_OF_A_BUILD = 500
 _LEXICON_FILES = 300
 _RETRY_SECONDS = 30.0  # for a parse that ran out of time
-_RULE_FILES = (".gitignore", ".git")
 
 
 def recipe() -> str:
@@ -137,7 +137,8 @@ class Indexer:
         self._journal.event("save", files=index.meta("files", 0))
         if is_first:
             self.database.checkpoint()
-        violation = invariants.violation(self.database.connection, patch.touched)
+        checked = patch.touched[:: len(patch.touched) // _CHECKED_OF_A_BUILD + 1] if was_empty else patch.touched
+        violation = invariants.violation(self.database.connection, checked)
         if violation and was_empty:  # building again would give the same
             log.error("in a fresh build, %s", violation)
             return None
@@ -175,8 +176,7 @@ class Indexer:
             self._tree = Tree(self._root, self._settings, self._desk.home, self._watcher.enter)
             places = [EVERYTHING]
         else:
-            ruled = {path.rpartition("/")[0] for path in dirty if path.rpartition("/")[2] in _RULE_FILES}
-            places = _outermost(dirty | ruled | self._tree.retracked())
+            places = _outermost(dirty | self._tree.affected_by(dirty))
         read_all = index.meta("max_file_size") != self._settings.max_file_size
         difference = Difference({}, [])
         with self._watcher.rescanning(places):

@@ -4,6 +4,7 @@ import os
 import stat
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from coldstart_py.workspace import git, globs, ignores, text
@@ -52,12 +53,16 @@ class _Tracked:
         return before ^ self.files
 
 
-class _Rules(NamedTuple):
-    """One ignore file. It sees a path without `cut` leading characters, and after `lead`."""
+@dataclass
+class _Rules:
+    """One ignore file, shared by all scopes below it. It sees a path less `cut` characters, and after `lead`."""
 
     verdict: ignores.Verdict
     cut: int
     lead: str
+
+    def ignore(self, path: str) -> bool | None:
+        return self.verdict(self.lead + path[self.cut :])
 
 
 class _Scope(NamedTuple):
@@ -77,6 +82,8 @@ class Tree:
         self._included = globs.matcher(settings.include) if settings.include else None
         self._leads = [_literal_lead(pattern) for pattern in settings.include]
         self._scopes: dict[str, _Scope | None] = {}
+        self._own_rules: dict[str, tuple[_Rules, ...]] = {}  # by folder
+        self._untracked: set[str] = set()  # the files that the rules have decided about
         self._repositories: dict[str, _Tracked] = {}
         self._unwatched: dict[str, object] = {}  # files of rules that lie outside the folders that we list
 
@@ -87,6 +94,7 @@ class Tree:
         try:
             status = os.lstat(os.path.join(self._root, path))
         except (OSError, ValueError):
+            self._untracked.discard(path)
             return {}
         if scope is None or name in _NEVER:
             return {}
@@ -123,8 +131,18 @@ class Tree:
                     continue
         return folders
 
-    def retracked(self) -> set[str]:
-        """Paths to scan again, because git has started or stopped tracking them."""
+    def affected_by(self, changed: Iterable[str]) -> set[str]:
+        """The paths that may have started or stopped to count, though no event names them."""
+        paths = self._retracked()
+        for folder, _, name in (path.rpartition("/") for path in changed):
+            if name == ".git":
+                paths.add(folder)
+            elif name == ".gitignore":
+                paths |= self._reruled(folder)
+        return paths
+
+    def _retracked(self) -> set[str]:
+        """Those that git has started or stopped tracking."""
         paths = set()
         for repository in list(self._repositories.values()):
             for path in repository.refresh():
@@ -133,6 +151,20 @@ class Tree:
                 above = ("/".join(names[:depth]) for depth in range(1, len(names)))
                 paths.add(next((each for each in above if self._scopes.get(each) is None), path))
         return paths
+
+    def _reruled(self, folder: str) -> set[str]:
+        """Those of which this folder's .gitignore now says something else."""
+        held, new = self._own_rules.get(folder), self._rules_in(folder)
+        if not held or not new:
+            return {folder}
+        rules, old, prefix = held[0], replace(held[0]), folder + "/" if folder else ""
+        rules.verdict = new[0].verdict
+        judged = [*self._untracked, *(each + "/" for each in self._scopes if each != folder)]
+        return {
+            path.removesuffix("/")
+            for path in judged
+            if path.startswith(prefix) and rules.ignore(path) != old.ignore(path)
+        }
 
     def outer_rules_changed(self) -> bool:
         return stamps(self._unwatched) != list(self._unwatched.values())
@@ -154,7 +186,10 @@ class Tree:
             return True
         if self._excluded and self._excluded(path):
             return False
-        return (scope.tracked is not None and path in scope.tracked.files) or not _ignores(scope, path)
+        if scope.tracked is not None and path in scope.tracked.files:
+            return True
+        self._untracked.add(path)
+        return not _ignores(scope, path)
 
     def _descend(self, folder: str, outer: _Scope) -> _Scope | None:
         full = os.path.join(self._root, folder) if folder else self._root
@@ -163,9 +198,12 @@ class Tree:
             return None
         if self._enter:
             self._enter(folder)
-        file = os.path.join(full, ".gitignore")
-        own = _read_rules(file, len(folder) + 1 if folder else 0, "") if os.access(file, os.F_OK) else ()
+        own = self._own_rules[folder] = self._rules_in(folder)
         return scope._replace(rules=own + scope.rules) if own else scope
+
+    def _rules_in(self, folder: str) -> tuple[_Rules, ...]:
+        file = os.path.join(self._root, folder, ".gitignore")
+        return _read_rules(file, len(folder) + 1 if folder else 0, "") if os.access(file, os.F_OK) else ()
 
     def _below(self, folder: str, full: str, outer: _Scope) -> _Scope | None:
         tracked = outer.tracked is not None and (folder in outer.tracked.folders or folder in outer.tracked.files)
@@ -204,7 +242,7 @@ class Tree:
             lead = "".join(name + "/" for name in names[depth:])
             rules = self._outer_rules(os.path.join(work_tree, *names[:depth], ".gitignore"), 0, lead) + rules
             below = len(lead) - len(names[depth]) - 1
-            seen_from_here = tuple(each._replace(lead=each.lead[: len(each.lead) - below]) for each in rules)
+            seen_from_here = tuple(replace(each, lead=each.lead[: len(each.lead) - below]) for each in rules)
             ignored = ignored or _ignores(_Scope(None, seen_from_here), "")
         # A root that the repository around it ignores was still asked for by name.
         return scope._replace(rules=() if ignored else rules)
@@ -248,7 +286,7 @@ def _ignores(scope: _Scope, path: str) -> bool:
     if scope.ignored:
         return True
     for rules in scope.rules:
-        if (verdict := rules.verdict(rules.lead + path[rules.cut :])) is not None:
+        if (verdict := rules.ignore(path)) is not None:
             return verdict
     return False
 

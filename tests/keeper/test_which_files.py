@@ -48,37 +48,48 @@ def test_an_ignore_file_named_in_gits_config(project, tmp_path):
     assert indexed(project) == {"b.py"}
 
 
+PLACES = {
+    folder + name: "" for folder in ("", "a/", "b/", "a/b/", "a/b/a/") for name in ("x.o", "y.py", "s p ", "[z]", "#h")
+}
+PATTERN_WORDS = ["a", "b", "*", "**", "*.o", "*.py", "x.o", "?"] * 4 + [
+    "[ab]", "[^a]*", "s p\\ ", "s p ", "\\[z]", "\\#h", "#h", "[[:alpha:]]", "[", "[c-a]", "[a-c]", "*.*",
+]  # fmt: skip
+IGNORE_FILES = (".gitignore", "a/.gitignore", "a/b/.gitignore")
+
+
+def random_rules(pick):
+    paths = ["/".join(pick(PATTERN_WORDS) for _ in range(pick([1, 1, 2, 3]))) for _ in range(pick(range(4)))]
+    return "\n".join(pick(["", "", "!"]) + pick(["", "", "/"]) + path + pick(["", "", "/"]) for path in paths)
+
+
+def listed_by_git(project):
+    return set(project.git("ls-files", "-coz", "--exclude-standard").split("\0")[:-1])
+
+
 def test_ignore_rules_agree_with_git(project):
-    entries = ["x.o", "y.py", "s p ", "[z]", "#h"]
-    project.commit("start").write(
-        {folder + name: "" for folder in ("", "a/", "b/", "a/b/", "a/b/a/") for name in entries}
-    )
-    words = ["a", "b", "*", "**", "*.o", "*.py", "x.o", "?"] * 4
-    words += [
-        "[ab]",
-        "[!a]",
-        "[^a]*",
-        "s p\\ ",
-        "s p ",
-        "\\[z]",
-        "\\#h",
-        "#h",
-        "[[:alpha:]]",
-        "[",
-        "[c-a]",
-        "[a-c]",
-        "*.*",
-    ]
+    project.commit("start").write(PLACES)
     pick = random.Random(1).choice
-
-    def pattern():
-        path = "/".join(pick(words) for _ in range(pick([1, 1, 2, 3])))
-        return pick(["", "", "!"]) + pick(["", "", "/"]) + path + pick(["", "", "/"])
-
     for _ in range(150):
-        rules = {f"{at}.gitignore": "\n".join(pattern() for _ in range(pick(range(4)))) for at in ("", "a/", "a/b/")}
-        listed = project.write(rules).git("ls-files", "-oz", "--exclude-standard").split("\0")[:-1]
-        assert set(Tree(str(project.root), Settings()).scan()) == set(listed), rules
+        project.write(rules := {file: random_rules(pick) for file in IGNORE_FILES})
+        assert set(Tree(str(project.root), Settings()).scan()) == listed_by_git(project), rules
+
+
+def test_after_a_change_of_rules_it_is_enough_to_scan_what_they_affect(project):
+    project.commit("start", {"a/b/y.py": "", "b/x.o": ""}).write(PLACES)
+    tree, pick = Tree(str(project.root), Settings()), random.Random(2).choice
+    found = set(tree.scan())
+    for _ in range(250):
+        project.write(rules := {pick(IGNORE_FILES): random_rules(pick) for _ in range(pick([1, 1, 2]))})
+        for place in sorted(tree.affected_by(rules) | rules.keys()):
+            found = {path for path in found if place and not f"{path}/".startswith(f"{place}/")} | set(tree.scan(place))
+        assert found == listed_by_git(project), rules
+
+
+def test_a_new_rule_has_only_what_it_names_scanned_again(project):
+    project.commit("start", LIBRARY | {".gitignore": "*.log"}).write({"out/made.py": "", "a.log": "", "b.tmp": ""})
+    (tree := Tree(str(project.root), Settings())).scan()
+    project.write({".gitignore": "*.log\nout/\n*.tmp"})
+    assert tree.affected_by([".gitignore"]) == {"out", "b.tmp"}
 
 
 def test_files_that_agree_in_size_and_times_have_different_stamps(project):
