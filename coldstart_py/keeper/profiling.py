@@ -21,6 +21,7 @@ _HEAD = 12_000
 _IMPORTS = re.compile(
     r"\n(?:(?:import[ {]|from \S+ import |using [\w.= ]+;|# ?include|require[ _(]|use \S+;|package ).*\n+)+"
 )
+_EMBEDDED = re.compile(r";base64,[A-Za-z0-9+/]{200,}")  # an image or a font: thousands of "words" that nobody asks for
 _LICENCE = re.compile(r"copyright|licen[sc]e[d -]")
 _KIND_PLACES = {kind: place for place, kind in enumerate(KINDS)}
 # How strongly a name belongs to a file: as its own name, or as a declaration of some kind.
@@ -49,7 +50,8 @@ class Profiler:
         for source, own in zip(sources, symbols, strict=True):
             folder, _, name = source.path.rpartition("/")
             stem = name.rpartition(".")[0] or name
-            texts += (source.text, "\n".join([each.name.replace("\n", " ") for each in own]), stem, folder)
+            body = _EMBEDDED.sub(";base64,", source.text) if ";base64," in source.text else source.text
+            texts += (body, "\n".join([each.name.replace("\n", " ") for each in own]), stem, folder)
             declared.append(self._declared(source, stem, own))
         places = _Places(self.terms, texts)
         profiles = [

@@ -92,6 +92,12 @@ def test_a_profile_does_not_depend_on_the_files_beside_it(bodies):
         assert Profile(packed).lines.of(retry) == [n for n, t in enumerate(one_by_one(source.text), 1) if retry in t]
 
 
+def test_an_embedded_image_gives_no_words():
+    text = f'<image href="data:image/png;base64,{"Zebra+Quux/" * 40}"/>\n<text>retry</text>'
+    [(packed, _)] = Profiler().profiles([Source("a.svg", text, extract("a.svg", text), SOURCE)])
+    assert [Profile(packed).lines.of(words.term_id(term)) for term in ("png", "zebra", "retri")] == [[1], [], [2]]
+
+
 def test_a_vector_does_not_depend_on_the_passages_beside_it(model, monkeypatch):
     monkeypatch.setattr("coldstart_py.embeddings.table._WORTH_A_SCAN", 10)
     passages = [
