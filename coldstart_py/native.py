@@ -6,6 +6,7 @@ new sources, never old machine code. `tools/compile.py` makes it.
 
 import os
 import sys
+from functools import cache
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,11 +27,12 @@ _MODULES = {
 MODULES = [f"coldstart_py.{package}.{name}" for package, names in _MODULES.items() for name in names.split()]
 # All that decides what is indexed of a file. That is also all whose types and constants compiled code relies on.
 _INDEXING = (
-    "embeddings expansion.py graph keeper/profiling.py keeper/terms.py languages native.py runs.py store templates.py "
-    "typed.py words.py workspace"
+    "embeddings expansion.py graph keeper/profiling.py keeper/terms.py languages native.py quick_zlib.py runs.py store "
+    "templates.py typed.py words.py workspace"
 )
 
 
+@cache
 def digest() -> str:
     """Of the sources of indexing."""
     import zlib

@@ -276,7 +276,7 @@ class Names(Members):
 
     def imported(self, file: File, chain: str, module: str, name: str) -> Value:
         if name and file.rules.plain_packages and module.islower():
-            return self.namespace_member(file, (module,), name, ANY)
+            return self._from_package(file, module, name)
         source = self.module(file, chain, module)
         if source is None:
             return (LIBRARY, name or module, ())
@@ -287,6 +287,16 @@ class Names(Members):
         if source[0] == MODULE and source[1] == file.path:  # `from . import sibling` in a package's own file
             return file.rules.submodule(self, file.path, name) or self.module_member(file.path, name, ANY)
         return self.member(file, self.resolve(source), name, ANY)
+
+    def _from_package(self, file: File, package: str, name: str) -> Value:
+        """Most files import the same few names, and each asks about them several times."""
+        if (known := self.sole.get((package, name, file.rules))) is not None:
+            self.reads.append(known[0])
+            return known[1]
+        value = self.namespace_member(file, (package,), name, ANY)
+        if file.rules.sees_all and len(self.offering(o.global_key(file.family, package, name))) < 2:
+            self.sole[package, name, file.rules] = (self.reads[-1], value)
+        return value
 
     def module(self, file: File, chain: str, module: str) -> Value:
         if file.rules.plain_packages and module.islower():

@@ -3,7 +3,6 @@
 from array import array
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Final, TypeVar
-from zlib import crc32
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from coldstart_py.languages.outline import Outline, digest
 from coldstart_py.languages.rules import rules_for
 from coldstart_py.languages.table import family_of, language_of
 from coldstart_py.languages.values import Definition, File
+from coldstart_py.quick_zlib import crc32
 
 T = TypeVar("T")
 MAX_DEPTH: Final = 48  # questions within questions
@@ -21,6 +21,7 @@ MAX_REMEMBERED: Final = 200_000
 MAX_FILES: Final = 7_000
 MAX_LOOSE_READS = 64
 _PUBLISHED: Final = "\1"
+_FIRST_BUNDLE: Final = 1 << 32  # plain reads are less
 
 
 class TooDeepError(Exception):
@@ -45,7 +46,7 @@ class _Known:
         self.answer, self.reads, self.depth, self.is_cyclic = answer, reads, depth, is_cyclic
 
 
-_OPEN: Final = _Known(None, array("q"), MAX_DEPTH + 1, True)  # for a question that is being worked out
+_OPEN: Final = _Known(None, array("Q"), MAX_DEPTH + 1, True)  # for a question that is being worked out
 
 
 class Reader:
@@ -58,22 +59,24 @@ class Reader:
         self._memory: dict[tuple[Any, ...], _Known] = {}
         self._fleeting: list[tuple[Any, ...]] = []  # questions that are remembered for the current file only
         self._stranger: File | None = None  # the current file, if no other has asked about it, as is true of most
-        self._bundles: list[tuple[bytes, list[int]]] = []  # what the read -1, -2... stands for: reads, bundles
+        self._bundles: list[tuple[bytes, list[int]]] = []  # each one's plain reads, and the bundles in it
         self._depth = self._peak = self._cycles = 0
-        self.reads = array("q")  # the current file's, in the order of asking, so that each question's are a slice
+        self.reads = array("Q")  # the current file's, in the order of asking, so that each question's are a slice
         self.sole: dict[tuple[Any, ...], Any] = {}  # what a key leads to that one file offers; its read covers it
 
     def begin(self, path: str) -> File:
         """Starts on the next file."""
         while self._fleeting:
             self._memory.pop(self._fleeting.pop(), None)
+        if self._stranger is not None and self._stranger.path not in self._files:
+            self._stranger.release()  # nothing that is remembered can lead to a file that was never loaded
         if len(self._memory) + len(self._bundles) > MAX_REMEMBERED or len(self._files) > MAX_FILES:
             for each in filter(None, self._files.values()):
-                each.definitions.clear()  # they refer to each other, and the collector may be off
+                each.release()
             self._memory, self._files, self.sole, self._bundles = {}, {}, {}, []
-        self.reads = array("q")
-        self._stranger = None if path in self._files else self.load(path)
-        return self.load(path) or unpack_file(path, b"")
+        self.reads = array("Q")
+        self._stranger = None if path in self._files else self._unpacked(path)
+        return self._stranger or self.load(path) or unpack_file(path, b"")
 
     def remember(self, compute: Callable[..., T], *arguments: Any) -> T | None:
         key, depth = (compute, arguments), self._depth
@@ -118,7 +121,7 @@ class Reader:
         """Lets one read stand for those from here on."""
         self._bundles.append(_parted(self.reads[start:]))
         del self.reads[start:]
-        self.reads.append(-len(self._bundles))
+        self.reads.append(_FIRST_BUNDLE + len(self._bundles) - 1)
 
     def all_reads(self) -> "array[int]":
         """The current file's reads, with the bundles opened. Sorted, and each once."""
@@ -127,7 +130,7 @@ class Reader:
         while pending:
             if (bundle := pending.pop()) not in opened:
                 opened.add(bundle)
-                reads, bundles = self._bundles[-bundle - 1]
+                reads, bundles = self._bundles[bundle - _FIRST_BUNDLE]
                 pieces.append(reads)
                 pending += bundles
         terms = np.frombuffer(bytearray().join(pieces), np.uint32)
@@ -137,9 +140,13 @@ class Reader:
     def load(self, path: str) -> File | None:
         """Notes no read: for a file that an offer has just named."""
         if path not in self._files:
-            packed = self._library.outline(path)
-            self._files[path] = None if packed is None else unpack_file(path, packed)
+            stranger = self._stranger
+            self._files[path] = stranger if stranger is not None and stranger.path == path else self._unpacked(path)
         return self._files[path]
+
+    def _unpacked(self, path: str) -> File | None:
+        packed = self._library.outline(path)
+        return None if packed is None else unpack_file(path, packed)
 
     def file(self, path: str) -> File | None:
         file = self.load(path)
@@ -150,7 +157,7 @@ class Reader:
         return self.file(path) is not None
 
     def offering(self, key: str) -> Sequence[str]:
-        self.reads.append(crc32(key.encode("utf-8", "surrogatepass")))
+        self.reads.append(crc32(_encoded(key)))
         return self._library.offering(key)
 
     def note_members(self, name: str, seeds: Iterable[int], nested_type: bool) -> None:
@@ -160,9 +167,9 @@ class Reader:
         stands for all.
         """
         if nested_type and not self._library.offering(key := o.nested_key(name)):
-            self.reads.append(digest(key))
+            self.reads.append(crc32(_encoded(key)))
         else:
-            encoded = name.encode("utf-8", "surrogatepass")
+            encoded = _encoded(name)
             for seed in seeds:
                 self.reads.append(crc32(encoded, seed))
 
@@ -172,7 +179,7 @@ class Reader:
         return file.published.get(key) if file else None
 
     def entries(self, file: File, chain: str, name: str) -> tuple[Definition, ...]:
-        self.reads.append(crc32(name.encode("utf-8", "surrogatepass"), file.seed))
+        self.reads.append(crc32(_encoded(name), file.seed))
         table = file.table
         return definitions(file, chain, name) if chain in table and name in table[chain] else ()
 
@@ -188,12 +195,20 @@ class Reader:
         ]
 
 
+def _encoded(text: str) -> bytes:
+    """As `digest` does it. Compiled, the plain call takes half the time."""
+    try:
+        return text.encode()
+    except UnicodeEncodeError:
+        return text.encode("utf-8", "surrogatepass")
+
+
 def _parted(reads: "array[int]") -> tuple[bytes, list[int]]:
     """The plain reads, packed, and the bundles."""
     every = np.frombuffer(reads, np.int64)
     every = runs.distinct(np.sort(every))
-    bundles = every.searchsorted(0)
-    return every[bundles:].astype(np.uint32).tobytes(), every[:bundles].tolist()
+    bundles = every.searchsorted(_FIRST_BUNDLE)
+    return every[:bundles].astype(np.uint32).tobytes(), every[bundles:].tolist()
 
 
 def definitions(file: File, chain: str, name: str) -> tuple[Definition, ...]:

@@ -19,6 +19,8 @@ from coldstart_py.keeper.workshop import Site
 from coldstart_py.workspace.git import NO_WINDOW
 
 _ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1")
+# Or glibc would give the arrays of each batch back to the system, which then clears them for the next.
+_KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(64 << 20)}
 _AHEAD = 24  # batches that may be done while an earlier, long one is not
 _running: set[subprocess.Popen[bytes]] = set()
 
@@ -64,7 +66,7 @@ class Worker:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
-                env={**os.environ, **_ONE_THREAD},
+                env={**os.environ, **_ONE_THREAD, **_KEEP_MEMORY},
                 creationflags=NO_WINDOW,
             )
             _running.add(self._process)

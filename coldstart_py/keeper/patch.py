@@ -23,7 +23,6 @@ Progress = Callable[[str, int, int], None]  # what is being done, how much is do
 _AT_ONCE = 1 << layout.BLOCK_BITS  # files held in memory before they are written
 _LAST_PART = 200  # files: they keep the workers busy while the part before is written, and are soon written themselves
 _FILES_FOR_A_WORKER = 24
-_FEW_GONE = 64
 
 
 def _early_parts(total: int) -> list[int]:
@@ -106,14 +105,10 @@ class Patch:
             self._writer.set_meta("history_gap", past.gap)
 
     def _read(self, difference: Difference, job: str) -> None:
-        known, spellings = difference.suspects, dict[int, str]()
-        gone = list(difference.gone)
-        if len(gone) > _FEW_GONE or not known:  # many go first, so that new files take their ids
-            self._replace([], gone, spellings)
-            gone = []
+        known, gone, spellings = difference.suspects, list(difference.gone), dict[int, str]()
         files = [(path, file.digest if file else None) for path, file in sorted(known.items())]
         readings: list[Reading]
-        for readings in self._parts(job, files, self._crashed_on):
+        for readings in self._parts(job, files, self._crashed_on) if files else [[]]:
             stamps = {}
             for reading in readings:
                 spellings.update(reading.spellings or {})
@@ -163,9 +158,10 @@ class Patch:
         shares = job.cut(items, job.batch, min(cores(), job.most_workers))
         mapped = self._crew.map(self._site, name, shares, job.most_workers, instead)
         results = self._counted(job, len(items), mapped)
-        for size in _early_parts(len(items)):
+        sizes = _early_parts(len(items))
+        for number, size in enumerate(sizes, 1):
             yield list(islice(results, size))
-            self._commit_part(hurry=False)  # the workers are busy meanwhile
+            self._commit_part(hurry=number == len(sizes))  # until then, the workers are busy meanwhile
         yield list(results)
 
     def _counted(self, job: _Job, total: int, results: Iterator[Any]) -> Iterator[Any]:

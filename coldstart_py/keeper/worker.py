@@ -9,10 +9,11 @@ from contextlib import suppress
 from queue import SimpleQueue
 from typing import Any
 
-from coldstart_py.keeper.workshop import Workshop
-
 
 def main() -> None:
+    gc.disable()  # before the imports, which make no garbage
+    from coldstart_py.keeper.workshop import Workshop
+
     jobs: SimpleQueue[Any] = SimpleQueue()
 
     def listen() -> None:
@@ -24,7 +25,6 @@ def main() -> None:
     threading.Thread(target=listen, daemon=True).start()
     results = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # a library that prints must not write into the results
-    gc.disable()
     workshop = None
     while True:
         site, job, items = jobs.get()

@@ -134,7 +134,7 @@ class Workshop:
             return [self._link(file) for file in self._index.files_with_ids(ids)]
 
     def _link(self, file: File) -> rows.LinkRows:
-        links = self._linker.link(file.path, self._index.sites(file.id))
+        links = self._linker.link(file.path, self._shelf.sites(file.id))
         return rows.link_rows(file, family_of(file.language), links, self._shelf.id_of)
 
     def embed(self, ids: Sequence[int]) -> list[rows.VectorRows]:

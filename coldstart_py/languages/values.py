@@ -61,6 +61,10 @@ class File:
     def folder(self) -> str:
         return self.path.rpartition("/")[0]
 
+    def release(self) -> None:
+        """It and its definitions refer to each other, and the collector may be off."""
+        self.definitions.clear()
+
 
 class Definition:
     """One entry of a file's table. There is one object for each, so they compare by identity."""

@@ -14,7 +14,6 @@ from coldstart_py.store import format as layout
 from coldstart_py.store.index import Index, connect_read_only
 
 _LOG_LIMIT = 8 << 20
-_LOG_LIMIT_IN_A_HURRY = 32 << 20
 
 
 def _state(path: str) -> str:
@@ -73,7 +72,7 @@ class Database:
         self._connect()
         self.connection.executescript(f"BEGIN; {layout.SCHEMA} COMMIT;")
         self.connection.execute("INSERT INTO meta VALUES ('recipe', ?)", (layout.pack(self._recipe),))
-        self._checkpoint()
+        self._checkpoint("TRUNCATE")
 
     def clear(self) -> None:
         self.connection.close()
@@ -112,7 +111,8 @@ class Database:
     def commit_part(self, hurry: bool) -> None:
         """Inside a transaction: keep what has been written, and go on. In a `hurry` the log may grow longer."""
         self._commit()
-        self.trim(_LOG_LIMIT_IN_A_HURRY if hurry else _LOG_LIMIT)
+        if not hurry:
+            self.checkpoint("PASSIVE")  # the next part writes over the log, which is quicker than growing a new one
         self._begin()
 
     def _begin(self) -> None:
@@ -125,22 +125,22 @@ class Database:
             self.connection.execute("INSERT OR REPLACE INTO meta VALUES ('edition', ?)", (layout.pack(os.urandom(16)),))
         self.connection.execute("COMMIT")
 
-    def trim(self, limit: int = _LOG_LIMIT) -> None:
+    def trim(self) -> None:
         with suppress(OSError):
-            if os.path.getsize(self.file + "-wal") > limit:
+            if os.path.getsize(self.file + "-wal") > _LOG_LIMIT:
                 self.checkpoint()
 
     def forget_pages(self) -> None:
         self.connection.execute("PRAGMA shrink_memory")
 
-    def checkpoint(self) -> None:
+    def checkpoint(self, mode: str = "TRUNCATE") -> None:
         if is_sealed(self._folder):  # or a new seal would cover up what someone else wrote
-            self._checkpoint()
+            self._checkpoint(mode)
 
-    def _checkpoint(self) -> None:
+    def _checkpoint(self, mode: str) -> None:
         self.connection.execute("PRAGMA busy_timeout = 20")  # a reader may be in the way: next time, then
         try:
-            self.connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            self.connection.execute(f"PRAGMA wal_checkpoint({mode})")
         finally:
             self.connection.execute("PRAGMA busy_timeout = 30000")
             self._seal()

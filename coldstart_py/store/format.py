@@ -156,8 +156,8 @@ def unpack(data: bytes) -> Any:
         raise Damaged(f"a record can't be read: {error}") from None
 
 
-def expand(data: bytes) -> Any:
+def expand(data: bytes, library: Any = zlib) -> Any:
     try:
-        return unpack(zlib.decompress(data))
-    except (zlib.error, TypeError) as error:
+        return unpack(library.decompress(data))
+    except (library.error, TypeError) as error:
         raise Damaged(f"a record can't be read: {error}") from None

@@ -10,7 +10,7 @@ from functools import cached_property
 from itertools import chain, compress
 from struct import iter_unpack
 
-from coldstart_py.languages.facts import Symbol
+from coldstart_py.languages.facts import Symbol, key_of
 from coldstart_py.store import format as layout
 from coldstart_py.store.format import Card, Change, Damaged, Edge, File, Outgoing, to_bytes, to_text
 from coldstart_py.store.profile import PackedProfile, Profile
@@ -165,7 +165,7 @@ class Index:
     def labels(self, file_id: int) -> list[str]:
         """Of the card's symbols. Naming thousands of callers can't afford whole cards."""
         _, _, names, owners, _ = layout.expand(self._record("cards", file_id))
-        return [f"{owner}.{name}" if owner else name for name, owner in zip(names, owners, strict=True)]
+        return [key_of(owner, name, 0) for name, owner in zip(names, owners, strict=True)]
 
     def profile(self, file_id: int) -> Profile:
         data = self._record("profiles", file_id)  # compressed, but for source files: every query reads dozens of those
@@ -205,15 +205,14 @@ class Index:
         outline, offers = layout.expand(self._record("outlines", file_id))
         return outline, offers
 
-    def sites(self, file_id: int) -> bytes:
-        sites: bytes = layout.expand(self._record("sites", file_id))
-        return sites
+    def squeezed_sites(self, file_id: int) -> bytes:
+        return self._record("sites", file_id)
 
-    def outline(self, path: str) -> tuple[int, bytes] | None:
+    def squeezed_interface(self, path: str) -> tuple[int, bytes] | None:
         """With the file's id."""
         query = "SELECT id, data FROM files JOIN outlines USING (id) WHERE path = ?"
-        found = self._sql(query, (to_bytes(path),)).fetchone()
-        return (found[0], layout.expand(found[1])[0]) if found else None
+        found: tuple[int, bytes] | None = self._sql(query, (to_bytes(path),)).fetchone()
+        return found
 
     def offering(self, key: str) -> list[str]:
         rows = self._sql("SELECT path FROM offers JOIN files USING (id) WHERE key = ?", (to_bytes(key),)).fetchall()

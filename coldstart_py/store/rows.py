@@ -5,17 +5,13 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+from coldstart_py import quick_zlib
 from coldstart_py.graph.links import Links
 from coldstart_py.languages.facts import Facts
 from coldstart_py.store import format as layout
 from coldstart_py.store.profile import PackedProfile
 from coldstart_py.workspace.roles import SOURCE
 from coldstart_py.workspace.text import Content, line_count
-
-try:
-    from isal.isal_zlib import compress  # zlib's format at several times its speed
-except ImportError:  # it has no wheel for some processors
-    from zlib import compress
 
 
 class FileRows(NamedTuple):
@@ -59,7 +55,7 @@ class VectorRows(NamedTuple):
 
 def squeeze(record: object) -> bytes:
     """`format.expand` undoes it."""
-    return compress(layout.pack(record), 1)
+    return quick_zlib.compress(layout.pack(record), 1)
 
 
 def file_rows(path: str, content: Content, facts: Facts, role: int, profile: PackedProfile, terms: bytes) -> FileRows:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Final
 
+from coldstart_py import quick_zlib
+from coldstart_py.store.format import expand
 from coldstart_py.store.index import Index
 
 _FEW_QUESTIONS = 1000
@@ -19,13 +21,21 @@ class Shelf:
         self._offers: dict[str, str] | None = None  # all of them, once asking key by key has cost as much
         self._worth_a_scan = _FEW_QUESTIONS
 
+    def sites(self, file_id: int) -> bytes:
+        sites: bytes = expand(self._index.squeezed_sites(file_id), quick_zlib)
+        return sites
+
     def outline(self, path: str) -> bytes | None:
-        self._ids[path], outline = self._index.outline(path) or (None, None)
+        if (found := self._index.squeezed_interface(path)) is None:
+            return None
+        self._ids[path] = found[0]
+        outline: bytes = expand(found[1], quick_zlib)[0]
         return outline
 
     def id_of(self, path: str) -> int | None:
         if path not in self._ids:
-            self.outline(path)
+            file = self._index.file(path)
+            self._ids[path] = file.id if file and not file.skipped else None
         return self._ids[path]
 
     def offering(self, key: str) -> Sequence[str]:

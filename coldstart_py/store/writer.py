@@ -46,32 +46,28 @@ class Writer:
         `spellings` has the text of those of their terms that the vocabulary may lack. What it learns is taken out.
         """
         terms = dict.fromkeys((file.id for file in gone), b"")
-        emptied, count = list(terms), self.index.meta("files", 0)
-        for file in gone:
-            count -= self._withdraw(file)
-            self._sql("DELETE FROM files WHERE id = ?", (file.id,))
         olds = {file.path: file for file in self.index.files_with_paths([rows.path for rows in files])}
-        new_ids = self._new_ids(len(files) - len(olds), emptied)
+        withdrawn = sum(map(self._withdraw, [*gone, *olds.values()]))
+        self._unlink([*terms, *[olds[rows.path].id for rows in files if rows.skipped and rows.path in olds]])
+        self._many("DELETE FROM files WHERE id = ?", zip(terms))
+        self._many("INSERT INTO free_ids VALUES (?)", zip(terms))
+        new_ids = self._new_ids(len(files) - len(olds))
         written = [olds[rows.path].id if rows.path in olds else next(new_ids) for rows in files]
-        count += sum(not rows.skipped for rows in files) - sum(map(self._withdraw, olds.values()))
         self._insert(dict(zip(written, files, strict=True)))
         terms.update(zip(written, [rows.postings for rows in files], strict=True))
-        emptied += [olds[rows.path].id for rows in files if rows.skipped and rows.path in olds]
-        self._unlink(emptied)
-        self._many("INSERT INTO free_ids VALUES (?)", [(file.id,) for file in gone])
         new_terms = postings.replace(self._connection, layout.TERMS, terms)
         self._learn([spellings.pop(term) for term in new_terms & spellings.keys()])
         for block in sorted({file_id >> BLOCK_BITS for file_id in terms}):
             self._write_catalog(block)
-        self.set_meta("files", count)
+        self.set_meta("files", self.index.meta("files", 0) - withdrawn + sum(not rows.skipped for rows in files))
         return written
 
-    def _new_ids(self, count: int, just_freed: list[int]) -> Iterator[int]:
+    def _new_ids(self, count: int) -> Iterator[int]:
         free = self._sql("SELECT id FROM free_ids ORDER BY id LIMIT ?", (count,)).fetchall()
         self._many("DELETE FROM free_ids WHERE id = ?", free)
         reused = [file_id for (file_id,) in free]
         highest = self._sql("SELECT coalesce(max(id), -1) FROM files").fetchone()[0]
-        return itertools.chain(reused, itertools.count(max([highest, *just_freed, *reused]) + 1))
+        return itertools.chain(reused, itertools.count(max([highest, *reused]) + 1))
 
     def _withdraw(self, file: File) -> int:
         """Take back a file's offers. Returns 1 if it counted as indexed."""

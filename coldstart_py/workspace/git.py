@@ -13,6 +13,7 @@ RENAME_CANDIDATES = 200
 # A repository's own config can name programs to run and remotes to fetch from.
 _SAFE = ("--no-pager", "-c", "core.fsmonitor=false", "-c", "log.showSignature=false", "-c", "core.hooksPath=")
 _SAFE_ENV = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0"}
+_BUFFERED = {"GIT_FLUSH": "0"}  # or it wakes us for each commit
 # Set when we are run from a git hook; they would point git at another repository.
 _REDIRECTS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX")
 
@@ -53,7 +54,7 @@ def command(*arguments: str) -> tuple[list[str], dict[str, str]]:
     if executable is None:
         raise GitError("git is not installed")
     environment = {key: value for key, value in os.environ.items() if key not in _REDIRECTS}
-    return [executable, *_SAFE, *arguments], environment | _SAFE_ENV
+    return [executable, *_SAFE, *arguments], environment | _SAFE_ENV | _BUFFERED
 
 
 def run(folder: str, *arguments: str, stdin: bytes = b"") -> bytes:
