@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from heapq import heappush, heappushpop
-from itertools import chain, compress
+from itertools import chain, compress, filterfalse
 
 from coldstart_py.query.ranking.terms import Question, file_count
 from coldstart_py.store.format import BLOCK_BITS
@@ -65,9 +65,9 @@ class Rough:
         """Of the best score."""
         return self._scores[file_id] / self._top if self._top else 0.0
 
-    def best(self, among: Collection[int], count: int, lowered: bytes) -> list[int]:
+    def best(self, among: Collection[int], but: Collection[int], count: int, lowered: bytes) -> list[int]:
         """`lowered` is not zero for the files of a role that ranks below source."""
-        return self._first(filter(among.__contains__, self._ranked()), count, lowered)
+        return self._first(filterfalse(but.__contains__, filter(among.__contains__, self._ranked())), count, lowered)
 
     def best_tests(self, count: int) -> list[int]:
         flags = self._catalog.flags

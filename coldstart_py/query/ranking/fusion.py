@@ -68,13 +68,14 @@ class Fusion:
         self, allowed: Collection[int], weights: Mapping[str, float], by_words: bool = True
     ) -> Iterator[list[Scored]]:
         """Each pool in its order. A later one is looked at only for later pages, so pages never overlap."""
-        catalog, left, first = self._catalog, allowed, True
-        rough = candidates.Rough(self._question, catalog) if by_words else None
+        rough = candidates.Rough(self._question, self._catalog) if by_words else None
+        seen: set[int] = set()
         while True:
-            ids = rough.best(left, POOL, self._lowered) if rough else []
-            if self._meaning and (first or not by_words):
+            ids = rough.best(allowed, seen, POOL, self._lowered) if rough else []
+            if self._meaning and not (seen and by_words):
+                left = set(allowed) - seen if seen else allowed
                 ids += self._closest(self._meaning, left, _BY_MEANING if by_words else POOL)
-            if first and by_words:
+            if by_words and not seen:
                 ids += [each for each in (*self._leads, *self._by_history()) if each in allowed]
             if not ids:
                 return
@@ -82,7 +83,7 @@ class Fusion:
             if rough:
                 self._add_first_stage(pool, rough)
             yield self._ordered(pool, weights)
-            left, first = set(left).difference(ids), False
+            seen.update(ids)
 
     def _add_first_stage(self, pool: list[Scored], rough: candidates.Rough) -> None:
         """Tests spell out behaviour in words, so those that fit the query point at the files edited with them."""
