@@ -8,12 +8,13 @@ import pickle
 import subprocess
 import sys
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from queue import SimpleQueue
 from typing import IO, Any
 
+from coldstart_py.keeper.batches import Shares
 from coldstart_py.keeper.desk import own_python
 from coldstart_py.keeper.workshop import Site
 from coldstart_py.workspace.git import NO_WINDOW
@@ -111,12 +112,12 @@ class Crew:
             worker.start()
 
     def map(
-        self, site: Site, job: str, batches: Iterable[Sequence[Any]], most: int, instead: Callable[[Any], Any] | None
+        self, site: Site, job: str, shares: Shares, most: int, instead: Callable[[Any], Any] | None
     ) -> Iterator[Any]:
-        """The job's results, in order. `instead` gives the result for an item that crashes a worker."""
-        idle: SimpleQueue[Worker] = SimpleQueue()
-        for worker in (hired := self._workers[:most]):
-            idle.put(worker)
+        """The job's results, in the order of taking. `instead` gives the result for an item that crashes a worker."""
+        idle: SimpleQueue[int] = SimpleQueue()
+        for number in range(len(hired := self._workers[:most])):
+            idle.put(number)
 
         def attempt(worker: Worker, some: Sequence[Any]) -> list[Any]:
             try:
@@ -131,18 +132,18 @@ class Crew:
                     raise
                 return [instead(some[0])]
 
-        def work(some: Sequence[Any]) -> list[Any]:
-            worker = idle.get()
+        def work() -> list[Any]:
+            number = idle.get()
             try:
-                return attempt(worker, some)
+                return attempt(hired[number], shares.take(number))
             finally:
-                idle.put(worker)
+                idle.put(number)
 
         threads = ThreadPoolExecutor(len(hired))
         ahead: deque[Future[list[Any]]] = deque()
         try:
-            for batch in batches:
-                ahead.append(threads.submit(work, batch))
+            for _ in range(shares.count):
+                ahead.append(threads.submit(work))
                 if len(ahead) > _AHEAD + 4 * len(hired):
                     yield from ahead.popleft().result()
             while ahead:

@@ -37,14 +37,15 @@ class _Job(NamedTuple):
     batch: int
     most_workers: int
     needs_index: bool = True
-    cut: Callable[[Sequence[Any], int, int], Iterator[Sequence[Any]]] = batches.tapering
+    cut: Callable[[Sequence[Any], int, int], batches.Shares] = batches.in_order
 
 
 _READ = _Job("parsing", 48, 96, 32, needs_index=False, cut=batches.by_language)
 _JOBS = {
     "read": _READ,
     "read_and_embed": _READ,
-    "link": _Job("linking", 200, 64, 4),  # each linker comes to hold much of the graph, so more would cost memory
+    # Each linker comes to hold much of the graph, so more would cost memory.
+    "link": _Job("linking", 200, 32, 4, cut=batches.in_stretches),
     "embed": _Job("embedding", 400, 64, 4),
 }
 
