@@ -31,7 +31,7 @@ from coldstart_py.workspace import git, places, settings
 OK, WARN, FAIL = "ok", "warn", "fail"  # a warning: it works, but less well than it could
 Finding = tuple[str, str, str | None]  # the state, what was found, and how to mend it
 _LITTLE_ROOM = 200_000_000
-_REINSTALL = "reinstall, with `pip install --force-reinstall coldstart-py`"
+_REINSTALL = "reinstall, with `pip install --force-reinstall .` in coldstart's clone"
 
 
 class Check(TypedDict):
@@ -170,7 +170,11 @@ def _model(home: str, root: str | None) -> Iterator[Finding]:
         mend = "run `coldstart index` once while online, or set COLDSTART_EMBEDDINGS=off"
         yield WARN, f"{model} is not prepared yet{why}, so {without}", mend
     elif user.embeddings == "sentence-transformers" and find_spec("sentence_transformers") is None:
-        yield FAIL, f"sentence-transformers is missing, so {without}", "pip install 'coldstart-py[transformers]'"
+        yield (
+            FAIL,
+            f"sentence-transformers is missing, so {without}",
+            "run `pip install '.[transformers]'` in coldstart's clone",
+        )
     elif failure:
         yield FAIL, f"{model} failed, so {without}: {failure.get('error')}", "mend that, then run `coldstart index`"
     else:
