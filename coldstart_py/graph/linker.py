@@ -45,7 +45,7 @@ class Linker:
             return self.link_or_raise(path, sites)
         except Exception:
             log.exception("linking %r", path)
-            return Links([], [], [], [], [], self._project.all_reads())
+            return Links([], [], [], [], [], self._project.all_reads(), failed=True)
 
     def link_or_raise(self, path: str, sites: bytes) -> Links:
         if not sites:

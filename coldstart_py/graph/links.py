@@ -27,6 +27,7 @@ class Links(NamedTuple):
     loose: list[LooseCall]  # sorted
     external_bases: list[tuple[str, str]]  # (a type's `Symbol.key`, a base from outside this root, as written)
     reads: "array[int]"  # a 32-bit hash of each question that these links depend on, those answered "none" too
+    failed: bool = False  # by a fault of ours, so that there are none
 
 
 class Library(Protocol):

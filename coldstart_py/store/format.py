@@ -17,7 +17,7 @@ BLOCK_BITS = 10
 BUCKET_BITS = 9
 TERMS, LOOSE_CALLS, READS = range(3)  # the kinds of posting
 WORDS, NAMES = range(2)  # the vocabularies
-LINK, EMBED = range(2)  # the work that a file may be waiting for
+LINK, EMBED, FAILED_LINK = range(3)  # the work that a file may lack; the last is not tried again until a change
 RECODED = 0x80  # set beside a file's role in the catalog
 
 SCHEMA = """

@@ -89,8 +89,13 @@ class Index:
         return layout.unpack(found[0]) if found else default
 
     def gaps(self) -> list[str]:
-        """Notices of what the repository has and the index lacks: some history, or files that aren't checked out."""
-        return [gap for gap in (self.meta("history_gap"), *self.meta("absent", [])) if gap]
+        """Notices of what the repository has and the index lacks: history, files that aren't checked out, links."""
+        gaps = [self.meta("history_gap"), *self.meta("absent", [])]
+        if failed := self._files("id IN (SELECT id FROM pending WHERE work = ?)", layout.FAILED_LINK):
+            more = f" and {len(failed) - 1} more" if len(failed) > 1 else ""
+            where = min(file.path for file in failed) + more
+            gaps.append(f"imports and calls in {where} are missing: coldstart failed to follow them")
+        return [gap for gap in gaps if gap]
 
     def is_waiting(self, work: int) -> bool:
         return self._sql("SELECT 1 FROM pending WHERE work = ? LIMIT 1", (work,)).fetchone() is not None

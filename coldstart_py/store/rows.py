@@ -39,6 +39,7 @@ class LinkRows(NamedTuple):
     edges: list[tuple[int, int, str | None, bytes]]
     loose_calls: bytes
     reads: bytes  # only the terms
+    failed: bool
 
 
 class Vectors(NamedTuple):
@@ -97,7 +98,7 @@ def link_rows(file: layout.File, family: str, links: Links, id_of: Callable[[str
     counts = {layout.loose_term(family, name): min(len(calls) // 2, 0xFFFF) for name, calls in loose.items()}
     packed = {name: array("i", calls).tobytes() for name, calls in loose.items()}
     outgoing = squeeze((packed, layout.pack((links.external, links.external_bases, own))))
-    return LinkRows(file.id, outgoing, edges, _postings(counts), links.reads.tobytes())
+    return LinkRows(file.id, outgoing, edges, _postings(counts), links.reads.tobytes(), links.failed)
 
 
 def vectors(bits: bytes, lines: list[int]) -> Vectors:

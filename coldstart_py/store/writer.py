@@ -15,6 +15,7 @@ from coldstart_py.store.index import Index
 from coldstart_py.store.rows import FileRows, LinkRows, VectorRows, squeeze
 
 _BLOCK = 1 << BLOCK_BITS
+_LINK_WORK = (layout.LINK, layout.FAILED_LINK)
 _ROWS_AT_ONCE = 200  # an old SQLite takes 999 values
 
 
@@ -94,7 +95,7 @@ class Writer:
         for table in layout.PER_FILE_TABLES:
             self._many(f"DELETE FROM {table} WHERE id = ?", each)
         self._many("DELETE FROM edges WHERE source = ?1 OR target = ?1", each)
-        self._many(f"DELETE FROM pending WHERE work IN ({layout.LINK}, {layout.EMBED}) AND id = ?", each)
+        self._many(f"DELETE FROM pending WHERE work IN {(*_LINK_WORK, layout.EMBED)} AND id = ?", each)
         for kind in (layout.LOOSE_CALLS, layout.READS):
             postings.replace(self._connection, kind, dict.fromkeys(ids, b""))
 
@@ -141,7 +142,8 @@ class Writer:
         self._many("INSERT OR REPLACE INTO outgoing VALUES (?, ?)", [(rows.id, rows.outgoing) for rows in files])
         postings.replace(self._connection, layout.LOOSE_CALLS, {rows.id: rows.loose_calls for rows in files})
         postings.replace(self._connection, layout.READS, {rows.id: rows.reads for rows in files})
-        self._many(f"DELETE FROM pending WHERE work = {layout.LINK} AND id = ?", ids)
+        self._many(f"DELETE FROM pending WHERE work IN {_LINK_WORK} AND id = ?", ids)
+        self._add_rows("pending", [(layout.FAILED_LINK, rows.id) for rows in files if rows.failed])
 
     def use_model(self, name: str) -> None:
         """Vectors of two models can't be compared, so a new one starts them all afresh."""

@@ -31,6 +31,8 @@ from keepers import (
     until,
 )
 
+import coldstart_py
+from coldstart_py.languages.rules import rules_for
 from coldstart_py.store import database
 from coldstart_py.store.format import database_file
 
@@ -177,3 +179,19 @@ def test_no_writable_folder_at_all(project):
     assert answer_of(run("find", "--json", "tick"))["ranked"][0]["path"] == "lib/clock.py"
     assert "--cache-dir" in run("index").stderr
     assert project.git("status", "--porcelain", "--ignored") == ""
+
+
+def test_answers_name_a_file_whose_links_could_not_be_made(project, monkeypatch):
+    def look():
+        return coldstart_py.gs("lib/clock.py", root=project.root, cache_dir=project.home, daemon=False)
+
+    project.commit("start", LIBRARY | {"other.py": LIBRARY["app.py"]})
+    with monkeypatch.context() as faulty:
+        faulty.setattr(rules_for("python"), "edges", lambda _, file, __: 1 / 0 if "/" not in file.path else ())
+        assert look()["notices"] == [
+            "imports and calls in app.py and 1 more are missing: coldstart failed to follow them"
+        ]
+    (project.root / "app.py").unlink()
+    assert "in other.py are missing" in look()["notices"][0]
+    project.write({"other.py": LIBRARY["app.py"] + "\n"})
+    assert (look()["notices"], [each["path"] for each in look()["importers"]]) == ([], ["other.py"])
