@@ -91,10 +91,12 @@ class _Linking:
             list(dict.fromkeys(self.external_bases)), project.all_reads(),
         )  # fmt: skip
 
-    def _import(self, module: str, name: str, chain: str, via: str) -> None:
+    def _import(self, module: str, name: str, chain: str, via: str, line: int) -> None:
         project, file = self.project, self.file
         source = project.module(file, chain, module)
         value = project.imported(file, chain, module, name) if name and source is not None else source
+        if line and value is not None and value[0] == FOUND:
+            self._refer(value[1][:1], USE, line, -1)
         if value is not None and value[0] == MODULE and project.exists(value[1]):
             paths = [value[1]]
         elif source is not None and source[0] == MODULE:

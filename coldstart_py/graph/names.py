@@ -146,12 +146,11 @@ class Names(Members):
 
     def _imported_type(self, file: File, chain: str, name: str) -> Value:
         """A short cut for a name that one plain import gives, and that is a type or a library's."""
-        entries = file.table[chain].get(name) if chain in file.table else None
-        if entries is None or len(entries) > 1 or entries[0][0] != "alias" or entries[0][1]:
+        module = file.table[chain].get(name) if chain in file.table else None
+        if not isinstance(module, str):
             return None
         self.note_members(name, (file.seed,), False)
-        _, module, original, _ = entries[0][3][0]
-        value = self.imported(file, chain, module, original)
+        value = self.imported(file, chain, module, name)
         is_plain = value is not None and (value[0] == LIBRARY or (value[0] == FOUND and _is_one_type(value[1])))
         return value if is_plain else None
 

@@ -215,7 +215,7 @@ def definitions(file: File, chain: str, name: str) -> tuple[Definition, ...]:
     """Of a name that the file's table has."""
     made = file.definitions.get((chain, name))
     if made is None:
-        entries = file.table[chain][name]
+        entries = o.entries_at(file.table, chain, name)
         if len(entries) == 1:
             made = (Definition(file, chain, name, entries[0]),)
         else:

@@ -34,14 +34,14 @@ class Assembly:
         self._keys: list[str] = []
         self.table: Table = {}
         self.local_table: Table = {}
-        self._imports: dict[tuple[str, str, str, str], None] = {}
+        self._imports: dict[tuple[str, str, str, str], int] = {}
         self._methods: list[tuple[str, str, str, int, int]] = []
         self._bases: list[tuple[int, int, Declaration]] = []  # expression, row, heir
         self._formulas: dict[tuple[int, str], Formula] = {}
         self._rebound: dict[str, int] = {}  # name: the row of the import that it last means
         self._derived: set[str] = set()  # the chains of types that have bases
 
-    def run(self, leading_imports: Sequence[tuple[Import, int]]) -> None:
+    def run(self, leading_imports: Sequence[tuple[str, str, int]]) -> None:
         listed, draft = self.matches.listed, self.draft
         packages = [dotted(self.matches.part(each, p.NAME)) for each in listed["package"]]
         draft.namespace = self.rules.namespace(draft.path, packages[0] if packages else "")
@@ -55,8 +55,8 @@ class Assembly:
                 scope = scope.parent
             if scope.function is not None:
                 scope.function.returns.append((value, scope))
-        for written, row in leading_imports:
-            self._take(written, self.scopes.top, row, None)
+        for module, name, row in leading_imports:
+            self._take_leading(module, name, row)
         for match in sorted(listed["import"], key=lambda each: (each.node.start_byte, each.pattern.rank)):
             self._import(match)
         for match in sorted(listed["base"], key=lambda each: each.node.start_byte):
@@ -109,23 +109,33 @@ class Assembly:
             if node is not None:
                 self.expressions.imported.setdefault(node.id, each)
             if not each.flags & o.QUIET:
-                self._imports[each.module, each.name, scope.chain, each.via] = None
+                self._imports.setdefault((each.module, each.name, scope.chain, each.via), 0)
             if not each.alias and not each.flags & o.ALL:
                 continue
             expression = (o.IMPORT, each.module, each.name, scope.chain)
-            index = self.expressions.add(expression)
             if each.name:
-                self.expressions.uses.setdefault((index, scope.inside), row)
+                self.expressions.uses.setdefault((self.expressions.add(expression), scope.inside), row)
             if node is not None and scope.local and not each.flags & o.ALL:
                 binding = Binding(scope, node.end_byte, o.HOISTED, None, None)
-                binding.expression = index
+                binding.expression = self.expressions.add(expression)
                 scope.bind(each.alias, binding)
             else:
                 chain = scope.chain
                 while not o.is_namespace(chain):
                     chain = chain.rpartition("\n")[0]
-                entry: Entry = ("alias", each.flags, "", (expression,), (), ())
-                self._bind(chain, o.WILDCARDS if each.flags & o.ALL else each.alias, entry, node)
+                name = o.WILDCARDS if each.flags & o.ALL else each.alias
+                self._bind(chain, name, o.alias_of(expression, each.flags), node)
+
+    def _take_leading(self, module: str, name: str, row: int) -> None:
+        """These are half of a Java file's entries, so they take the shortest form."""
+        names = self.table.setdefault("", {})
+        if name in names or name == o.WILDCARDS:
+            plain = Import(module, flags=o.ALL) if name == o.WILDCARDS else Import(module, name, name)
+            if names.get(name) != module:
+                self._take(plain, self.scopes.top, row, None)
+        else:
+            names[name] = module
+            self._imports[module, name, "", "import"] = row + 1
 
     def _bind(self, chain: str, name: str, entry: Entry, node: Node | None) -> None:
         self._put(chain, name, entry)
@@ -252,8 +262,7 @@ class Assembly:
                 return
         self._put(chain, name, entry, declaration.local, offered)
         if flags & o.DEFAULT and not chain and name != "default":
-            alias = ((o.NAME, name, "", o.ANY),)
-            self._put("", "default", ("alias", o.EXPORTED | o.EXPORT_ONLY, "", alias, (), ()))
+            self._put("", "default", o.alias_of((o.NAME, name, "", o.ANY), o.EXPORTED | o.EXPORT_ONLY))
 
     def _parameters(self, scope: Scope, chain: str, local: bool) -> tuple[Any, ...]:
         fewest, most, formulas = 0, 0, []
@@ -270,8 +279,8 @@ class Assembly:
         names = table.get(chain) or table.setdefault(chain, {})
         if name not in names:
             names[name] = [entry]
-        elif len(names[name]) < MAX_NAMESAKES and entry not in names[name]:
-            names[name].append(entry)
+        elif len(entries := o.entries_at(table, chain, name)) < MAX_NAMESAKES and entry not in entries:
+            names[name] = [*entries, entry]
         if entry[0] in o.TYPE_KINDS and self.rules.scoped and not local and not o.is_namespace(chain):
             self.draft.offers.append(o.nested_key(name))
         if offered and not local:
@@ -316,11 +325,12 @@ class Assembly:
             return [o.steps(indexes), o.steps([*rows], first=-1), o.steps([*map(place_of.__getitem__, insides)])]
 
         calls, used = self.expressions.calls, [*itertools.chain.from_iterable(uses)]
+        imports = [(module, name, chain, via, line) for (module, name, chain, via), line in self._imports.items()]
         return Sites(
             self.expressions.table,
             columns(calls[::3], calls[1::3], calls[2::3]) if calls else [],
             columns(used[::2], uses.values(), used[1::2]) if used else [],
-            bases, self._keys, list(self._imports), self._methods, self.local_table, self.draft.extra,
+            bases, self._keys, imports, self._methods, self.local_table, self.draft.extra,
         )  # fmt: skip
 
 

@@ -104,7 +104,7 @@ SOLE_METHOD: Final = "() "  # with an interface's name, publishes the method tha
 # (kind, flags, symbol key or "", formula of its value or result, parameters, names of type parameters),
 # where parameters are (fewest, most, *formulas). Besides the symbol kinds there are "alias" and "base".
 Entry = tuple[str, int, str, Formula, tuple[Any, ...], tuple[str, ...]]
-Table = dict[str, dict[str, Any]]  # chain: name: entries
+Table = dict[str, dict[str, Any]]  # chain: name: entries, or for a name that one plain import gives, the module
 MANY: Final = 99  # the most arguments that a variadic function takes
 ANY_ARGUMENTS: Final = 20  # a call with this many stands for a call with any number: `Type::method`
 
@@ -122,7 +122,7 @@ class Sites(NamedTuple):
     uses: Sequence[Sequence[int]]  # likewise
     bases: Sequence[tuple[int, int, str]]  # expression, line, the heir's key
     keys: Sequence[str]  # of the file's symbols
-    imports: Sequence[tuple[str, str, str, str]]  # module, name, chain, via
+    imports: Sequence[tuple[str, str, str, str, int]]  # module, name, chain, via, the line that uses the name or 0
     methods: Sequence[tuple[str, str, str, int, int]]  # those that may override: chain, name, key, line, most arguments
     table: Table  # types declared inside functions
     extra: Any  # for `Rules.edges`
@@ -194,6 +194,15 @@ def entry_key(family: str, namespace: str, chain: str, name: str) -> str:
     if is_namespace(chain):
         return global_key(family, qualify(namespace, chain), name)
     return member_key(family, bare_name(chain), name)
+
+
+def entries_at(table: Table, chain: str, name: str) -> Any:
+    entries = table[chain][name]
+    return [alias_of((IMPORT, entries, name, chain), 0)] if isinstance(entries, str) else entries
+
+
+def alias_of(expression: Expression, flags: int) -> Entry:
+    return ("alias", flags, "", (expression,), (), ())
 
 
 def entries_of(table: Table) -> Iterator[tuple[str, str, Any]]:

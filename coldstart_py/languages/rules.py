@@ -127,8 +127,8 @@ class Rules:
         """The text to parse. Lines must stay where they are: blank out what isn't code."""
         return text
 
-    def leading_imports(self, source: str) -> tuple[str, Sequence[tuple[Import, int]]]:
-        """The source without the imports that are plain enough to need no parser, and those with their rows."""
+    def leading_imports(self, source: str) -> tuple[str, Sequence[tuple[str, str, int]]]:
+        """The source without the imports that are plain enough to need no parser, and those: module, name, row."""
         return source, ()
 
     def scan(self, path: str, text: str) -> list[Symbol] | None:

@@ -3,16 +3,13 @@
 import re
 from typing import Final
 
-from coldstart_py.languages.draft import Import
-from coldstart_py.languages.outline import ALL
-
 _HEAD: Final = re.compile(
     r"(?:/\*(?>[^*]*\*+(?:[^/*][^*]*\*+)*)/|//.*\n|\s)*"
     r"package [\w.]+;((?:\n+import (?:static )?\w[\w.]*\.(?:\w+|\*);(?=\n))+)"
 )
 
 
-def leading_imports(source: str) -> tuple[str, list[tuple[Import, int]]]:
+def leading_imports(source: str) -> tuple[str, list[tuple[str, str, int]]]:
     """Any that are written another way, and all after those, are left to the parser."""
     if not (head := _HEAD.match(source)):
         return source, []
@@ -21,5 +18,5 @@ def leading_imports(source: str) -> tuple[str, list[tuple[Import, int]]]:
     for row, line in enumerate(lines, source.count("\n", 0, start)):
         if line:
             module, _, name = line[line.rfind(" ") + 1 : -1].rpartition(".")
-            imports.append((Import(module, flags=ALL) if name == "*" else Import(module, name, name), row))
+            imports.append((module, name, row))
     return source[:start] + "\n" * (len(lines) - 1) + source[end:], imports

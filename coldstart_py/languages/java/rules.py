@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from coldstart_py.languages import outline as o
-from coldstart_py.languages.draft import Declaration, Draft, Import
+from coldstart_py.languages.draft import Declaration, Draft
 from coldstart_py.languages.java.imports import leading_imports
 from coldstart_py.languages.rules import Rules, fixed, folders_above, words
 from coldstart_py.languages.values import File, Project
@@ -42,7 +42,7 @@ class Java(Rules):
         """The grammar doesn't know `String @Nullable ... names`."""
         return _BEFORE_ELLIPSIS.sub("", text) if " ..." in text else text
 
-    def leading_imports(self, source: str) -> tuple[str, Sequence[tuple[Import, int]]]:
+    def leading_imports(self, source: str) -> tuple[str, Sequence[tuple[str, str, int]]]:
         return leading_imports(source)
 
     def settings(self, draft: Draft) -> None:

@@ -100,7 +100,7 @@ class Kotlin(Java):
         elif node.type == "secondary_constructor":
             declaration.name = declaration.owner or declaration.name
 
-    def leading_imports(self, source: str) -> tuple[str, Sequence[tuple[Import, int]]]:
+    def leading_imports(self, source: str) -> tuple[str, Sequence[tuple[str, str, int]]]:
         return source, ()
 
     def imports(self, written: Import) -> Iterable[Import]:
