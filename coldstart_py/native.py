@@ -17,7 +17,7 @@ BUILDS = os.path.join(PACKAGE, "_native")
 GROUP = "coldstart_py.all"  # mypyc puts their code in one library, which it names for this
 _MODULES = {
     "embeddings": "passages",
-    "graph": "calls evaluation linker members names reads results",
+    "graph": "calls evaluation linker members names reads references results",
     "keeper": "profiling terms",
     "languages": "assembly declarations draft expressions forms headers matches outline parts patterns scopes values",
     "languages.java": "imports",

@@ -18,7 +18,13 @@ _FIRST_WORDS = rf"\n{_GAP}({_WORD}){_GAP}({_WORD}){_GAP}({_WORD})?"
 
 def strings(text: str, bare_values: bool) -> list[str]:
     """With `bare_values`, also those that a file of translations writes without quotes."""
-    found = [quoted[1:-1] for quoted in re.findall(_QUOTED, text) if " " in quoted]
+    # To find one character takes a fraction of the time that a pattern needs to look for any of three.
+    next_quote, string_at, found = text.replace("'", '"').replace("`", '"').find, re.compile(_QUOTED).match, []
+    at = next_quote('"')
+    while at >= 0:
+        if (string := string_at(text, at)) and " " in string[0]:
+            found.append(string[0][1:-1])
+        at = next_quote('"', string.end() if string else at + 1)
     return found + re.findall(_VALUE, text) if bare_values else found
 
 

@@ -30,7 +30,7 @@ class Calls(Results):
     def call(self, file: File, callee: Value, arguments: tuple[Value, ...], depth: int = 0) -> Value:
         if callee is None or depth > 6:
             return None
-        tag = callee[0]
+        tag: int = callee[0]
         if tag == LIBRARY and callee[1] == "type" and callee[2]:
             return callee[2][0]
         if tag == LIBRARY:
@@ -54,7 +54,7 @@ class Calls(Results):
         return [CALLED, reached, None, (), self.resolve(called), ()]
 
     def _call_value(self, file: File, held: Value, arguments: tuple[Value, ...], depth: int) -> Value:
-        tag = held[0]
+        tag: int = held[0]
         if tag == CLASS and file.rules.calls_convert:
             return (OBJECT, held[1], ())
         if tag == CLASS and held[2] and file.rules.dynamic:
@@ -109,7 +109,7 @@ class Calls(Results):
         return None if any(_may_be_ours(each, rules.dynamic) for each in held) else UNTYPED
 
     def _overload(self, file: File, callee: Value, arguments: tuple[Value, ...]) -> Value:
-        candidates = callee[1]
+        candidates: Sequence[Definition] = callee[1]
         if candidates[0].flags & o.CONSTRUCTOR and (made := self.type_at(candidates[0].file, candidates[0].chain)):
             return [CALLED, (made,), None, (), (OBJECT, made, ()), ()]
         if not file.rules.overloads:

@@ -154,7 +154,7 @@ class Evaluator(Calls):
     def _parameter_at(self, function: Value, position: int, depth: int = 0) -> Value:
         if function is None or depth > 3:
             return None
-        tag = function[0]
+        tag: int = function[0]
         if tag == SIGNATURE:
             return function[2][position + 1] if position + 1 < len(function[2]) else None
         if tag == LIBRARY:  # `Consumer<T>`, `Function<T, R>`

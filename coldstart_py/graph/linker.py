@@ -4,13 +4,13 @@ import logging
 from array import array
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from itertools import accumulate
 from typing import Any, Final
 
 from coldstart_py.graph.evaluation import Evaluator, Values
-from coldstart_py.graph.links import CALL, EXTENDS, OVERRIDES, POSSIBLE, USE, Library, Links, LooseCall, Reference
+from coldstart_py.graph.links import CALL, EXTENDS, OVERRIDES, POSSIBLE, USE, Library, Links, LooseCall
 from coldstart_py.graph.reads import TooDeepError, changed_reads
 from coldstart_py.graph.receivers import possible_functions
+from coldstart_py.graph.references import Gathered
 from coldstart_py.languages import outline as o
 from coldstart_py.languages.outline import Expression, Sites
 from coldstart_py.languages.values import (
@@ -45,13 +45,31 @@ class Linker:
             return self.link_or_raise(path, sites)
         except Exception:
             log.exception("linking %r", path)
-            return Links([], [], [], [], [], self._project.all_reads(), failed=True)
+            return Links([], [], {}, [], [], self._project.all_reads(), failed=True)
 
     def link_or_raise(self, path: str, sites: bytes) -> Links:
         if not sites:
-            return Links([], [], [], [], [], array("I"))
+            return Links([], [], {}, [], [], array("I"))
         file = self._project.begin(path)
         return _Linking(self._project, file, Sites(*o.unpack(sites))).run()
+
+
+class _Steps:
+    """Goes through the three columns of `Sites.calls` or `Sites.uses`. Compiled, it makes no object for a number."""
+
+    def __init__(self, columns: Any) -> None:
+        self._columns: tuple[tuple[int, ...], tuple[int, ...], tuple[int, ...]] = columns or ((), (), ())
+        self._done = self.index = self.line = self.inside = 0
+
+    def advance(self) -> bool:
+        at, (indexes, lines, insides) = self._done, self._columns
+        if at == len(indexes):
+            return False
+        self._done += 1
+        self.index += indexes[at]
+        self.line += lines[at]
+        self.inside += insides[at]
+        return True
 
 
 class _Linking:
@@ -59,7 +77,7 @@ class _Linking:
         self.project, self.file, self.sites = project, file, sites
         self.imports: dict[str, str] = {}
         self.external: dict[str, None] = {}
-        self.references: set[Reference] = set()
+        self.references = Gathered()
         self.loose: set[LooseCall] = set()
         self.places = dict(zip(sites.keys, range(len(sites.keys)), strict=True))
         self.external_bases: list[tuple[str, str]] = []
@@ -76,18 +94,18 @@ class _Linking:
             self._base(sites.expressions[index], values[index], line, heir)
         _each_unless_too_deep(self._overrides, sites.methods)
         imports_by_use = file.rules.namespaces and file.rules.uses_import
-        used = {each[0] for each in self.references if each[2] not in (POSSIBLE, OVERRIDES)} if imports_by_use else ()
+        used = self.references.used_paths() if imports_by_use else []
         with suppress(TooDeepError):
             for edge in file.rules.edges(project, file, sites.extra):
                 if edge.via:
                     self.imports.setdefault(edge.path, edge.via)
                 if edge.key:
-                    self.references.add((edge.path, edge.key, edge.role, edge.line, self.places.get(edge.inside, -1)))
-        for path in sorted(used):
+                    self.references.add(edge.path, edge.key, edge.role, edge.line, self.places.get(edge.inside, -1))
+        for path in used:
             self.imports.setdefault(path, "use")
         self.imports.pop(file.path, None)
         return Links(
-            list(self.imports.items()), list(self.external), sorted(self.references), sorted(self.loose),
+            list(self.imports.items()), list(self.external), self.references.in_order(), sorted(self.loose),
             list(dict.fromkeys(self.external_bases)), project.all_reads(),
         )  # fmt: skip
 
@@ -121,25 +139,30 @@ class _Linking:
     def _refer(self, targets: Sequence[Definition], role: int, line: int, inside: int) -> None:
         for each in targets:
             if each.key:
-                self.references.add((each.file.path, each.key, role, line, inside))
+                self.references.add(each.file.path, each.key, role, line, inside)
 
     def _calls(self, values: Values) -> None:
-        expressions = self.sites.expressions
-        for index, line, inside in zip(*map(accumulate, self.sites.calls), strict=True):
-            value = values[index]
-            if value is not None and value[0] == CALLED:
-                self._refer(value[1], CALL, line, inside)
+        sites = _Steps(self.sites.calls)
+        while sites.advance():
+            value = values[sites.index]
+            tag: int = -1 if value is None else value[0]
+            if tag == CALLED:
+                self._refer(value[1], CALL, sites.line, sites.inside)
                 if value[5]:
-                    self._refer(value[5], POSSIBLE, line, inside)
-            elif value is None or value[0] != LIBRARY:
-                self._unresolved(expressions[index], value, values, line, inside)
+                    self._refer(value[5], POSSIBLE, sites.line, sites.inside)
+            elif tag != LIBRARY:
+                self._unresolved(self.sites.expressions[sites.index], value, values, sites.line, sites.inside)
 
     def _uses(self, values: Values) -> None:
-        for index, line, inside in zip(*map(accumulate, self.sites.uses), strict=True):
-            value = values[index]
-            if value is not None and value[0] == FOUND and (target := value[1][0]).key:
-                is_getter = target.flags & o.GETTER and self.sites.expressions[index][0] == o.SOUGHT
-                self.references.add((target.file.path, target.key, CALL if is_getter else USE, line, inside))
+        sites = _Steps(self.sites.uses)
+        while sites.advance():
+            value = values[sites.index]
+            if value is not None and value[0] == FOUND:
+                target: Definition = value[1][0]
+                is_getter = target.flags & o.GETTER and self.sites.expressions[sites.index][0] == o.SOUGHT
+                if target.key:
+                    role = CALL if is_getter else USE
+                    self.references.add(target.file.path, target.key, role, sites.line, sites.inside)
 
     def _unresolved(self, expression: Expression, value: Value, values: Values, line: int, inside: int) -> None:
         if expression[0] == o.CALL or expression[0] == o.NEW:

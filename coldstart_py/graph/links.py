@@ -13,9 +13,9 @@ EXTENDS = 3  # `inside` extends, implements, embeds or mixes in this type
 OVERRIDES = 4  # `inside` overrides or implements this method, however far up it is declared
 
 
-# Plain tuples, since a large repository has millions. `inside` is the place, among the referring file's symbols, of the
-# innermost one around the line, or -1.
-Reference = tuple[str, str, int, int, int]  # the declaring file, the declaration's `Symbol.key`, role, line, inside
+# To one file: for each `Symbol.key` there, three numbers a reference: its role, its line and `inside`, which is the
+# place, among the referring file's symbols, of the innermost one around the line, or -1.
+References = dict[str, list[int]]
 # A member call on a receiver of unknown type: a possible caller of each method of that name in its family.
 LooseCall = tuple[str, int, int]  # name, line, inside
 
@@ -23,7 +23,7 @@ LooseCall = tuple[str, int, int]  # name, line, inside
 class Links(NamedTuple):
     imports: list[tuple[str, str]]  # (path, via), one for each path
     external: list[str]  # imported modules that are not files of this root
-    references: list[Reference]  # sorted
+    references: dict[str, References]  # by the declaring file; all sorted
     loose: list[LooseCall]  # sorted
     external_bases: list[tuple[str, str]]  # (a type's `Symbol.key`, a base from outside this root, as written)
     reads: "array[int]"  # a 32-bit hash of each question that these links depend on, those answered "none" too

@@ -63,7 +63,7 @@ def wanted(candidates: Sequence[Definition], want: int, rules: Rules) -> Sequenc
 def substitute(value: Value, meanings: dict[str, Value], depth: int = 0) -> Value:
     if value is None:
         return None
-    tag = value[0]
+    tag: int = value[0]
     if tag == GENERIC:
         return meanings.get(value[1]) or value
     if tag in _NESTING and value[2]:
@@ -210,7 +210,9 @@ class Members(Reader, ABC):
 
     def inherited(self, receiver: Value, name: str, want: int, start: int = 0) -> Value:
         """The member of an object, a class or `super`, if a type of this root declares it."""
-        tag, heir, arguments = receiver
+        tag: int = receiver[0]
+        heir: Definition = receiver[1]
+        arguments = receiver[2]
         static = heir.file.rules.static_apart and (tag == CLASS or (tag == PARENT and arguments))
         hit = self.remember(Members._inherited, heir, name, want, static, start or int(tag == PARENT))
         if hit is None:
@@ -227,7 +229,7 @@ class Members(Reader, ABC):
         """None if the receiver's type leaves it open."""
         if receiver is None or depth > 6:
             return None
-        tag = receiver[0]
+        tag: int = receiver[0]
         if tag == LIBRARY:
             if file.rules.extends_libraries and (added := file.rules.added(self, file, receiver, name)) is not receiver:
                 return added

@@ -50,7 +50,7 @@ class Results(Names):
     def resolve(self, value: Value) -> Value:
         if value is None or value[0] < UNION:
             return value
-        tag = value[0]
+        tag: int = value[0]
         if tag == CALLED:
             if value[4] is False:
                 value[4] = None
@@ -60,7 +60,7 @@ class Results(Names):
             return union([self.resolve(each) for each in value[2]])
         if tag != FOUND:
             return value
-        definition = value[1][0]
+        definition: Definition = value[1][0]
         if definition.kind in TYPE_KINDS:
             if definition.flags & o.VARIABLE:
                 return (GENERIC, definition.name, (self.declared(definition),))
@@ -126,7 +126,7 @@ class Results(Names):
         value = self.resolve(named)
         if value is None:
             return None
-        tag = value[0]
+        tag: int = value[0]
         if tag == CLASS and file.rules.generics_apart and named[0] == FOUND:
             fitting = [each for each in named[1] if len(each.type_parameters) == len(arguments)]
             return (OBJECT, fitting[0] if fitting else value[1], arguments)
@@ -152,7 +152,7 @@ class Results(Names):
     def part(self, file: File, how: int | str, whole: Value, depth: int = 0) -> Value:
         if whole is None or depth > 4:
             return None
-        tag = whole[0]
+        tag: int = whole[0]
         if tag == UNION:
             return union([self.part(file, how, each, depth + 1) for each in whole[2]])
         if tag == LIBRARY:

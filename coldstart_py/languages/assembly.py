@@ -321,7 +321,7 @@ class Assembly:
             else:
                 bases.append((index, row + 1, _key(heir)))
 
-        def columns(indexes: Sequence[Any], rows: Iterable[int], insides: Iterable[Any]) -> list[list[int]]:
+        def columns(indexes: list[Any], rows: Iterable[int], insides: Iterable[Any]) -> list[list[int]]:
             return [o.steps(indexes), o.steps([*rows], first=-1), o.steps([*map(place_of.__getitem__, insides)])]
 
         calls, used = self.expressions.calls, [*itertools.chain.from_iterable(uses)]

@@ -7,7 +7,6 @@ the owner written before one declaration (`Lamp::raise`). The file's top level i
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from operator import sub
 from typing import Any, Final, NamedTuple
 from zlib import crc32
 
@@ -128,9 +127,13 @@ class Sites(NamedTuple):
     extra: Any  # for `Rules.edges`
 
 
-def steps(numbers: Sequence[int], first: int = 0) -> list[int]:
-    """Each number less the one before, which compresses far better. `itertools.accumulate` undoes it."""
-    return list(map(sub, numbers, [first, *numbers]))
+def steps(numbers: list[int], first: int = 0) -> list[int]:
+    """Each number less the one before, which compresses far better."""
+    differences, last = [], first
+    for number in numbers:
+        differences.append(number - last)
+        last = number
+    return differences
 
 
 def pack(record: Outline | Sites) -> bytes:

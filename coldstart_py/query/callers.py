@@ -4,10 +4,10 @@ import posixpath
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 
-from coldstart_py.graph.links import CALL, EXTENDS, OVERRIDES, POSSIBLE
+from coldstart_py.graph.links import CALL, EXTENDS, OVERRIDES, POSSIBLE, References
 from coldstart_py.languages.facts import Symbol, label_of
 from coldstart_py.languages.table import family_of
-from coldstart_py.store.format import LOOSE_CALLS, Edge, File, References, loose_term
+from coldstart_py.store.format import LOOSE_CALLS, Edge, File, loose_term
 from coldstart_py.store.index import Index
 from coldstart_py.typed import TYPE_CHECKING, NamedTuple
 from coldstart_py.workspace.roles import SOURCE

@@ -7,7 +7,10 @@ from collections.abc import Callable
 import msgpack
 
 from coldstart_py.languages.facts import Symbol
-from coldstart_py.typed import Any, NamedTuple
+from coldstart_py.typed import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from coldstart_py.graph.links import References
 
 VERSION = 2
 
@@ -73,11 +76,6 @@ class Card(NamedTuple):
     problems: list[str]
 
 
-# For each `Symbol.key` of the target, three numbers a reference: its role, its line, and the place of the symbol around
-# it in the source's card (-1 for none).
-References = dict[str, list[int]]
-
-
 class Edge(NamedTuple):
     """All that one file says of another, seen from either end."""
 
@@ -87,7 +85,7 @@ class Edge(NamedTuple):
     via: str | None  # None where the source refers to the target without importing it
     data: bytes
 
-    def references(self) -> References:
+    def references(self) -> "References":
         references: References = unpack(self.data)
         return references
 
@@ -97,7 +95,7 @@ class Outgoing(NamedTuple):
 
     external: list[str]
     external_bases: list[tuple[str, str]]
-    own: References
+    own: "References"
 
 
 class Change(NamedTuple):

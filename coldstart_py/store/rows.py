@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from coldstart_py import quick_zlib
-from coldstart_py.graph.links import Links
+from coldstart_py.graph.links import Links, References
 from coldstart_py.languages.facts import Facts
 from coldstart_py.store import format as layout
 from coldstart_py.store.profile import PackedProfile
@@ -78,13 +78,8 @@ def file_rows(path: str, content: Content, facts: Facts, role: int, profile: Pac
 
 
 def link_rows(file: layout.File, family: str, links: Links, id_of: Callable[[str], int | None]) -> LinkRows:
-    targets: dict[str, layout.References] = {path: {} for path, _ in links.imports}
-    numbers: list[int] = []
-    last_path = last_key = ""
-    for path, key, role, line, inside in links.references:
-        if key != last_key or path != last_path:
-            numbers = targets.setdefault(last_path := path, {})[last_key := key] = []
-        numbers += (role, line, inside)
+    targets: dict[str, References] = {path: {} for path, _ in links.imports}
+    targets.update(links.references)
     loose: dict[str, list[int]] = defaultdict(list)
     for name, line, inside in links.loose:
         loose[name] += (line, inside)

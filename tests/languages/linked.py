@@ -37,6 +37,12 @@ def link_all(facts, order=None):
     return {path: linker.link_or_raise(path, facts[path].sites) for path in order or sorted(facts)}
 
 
+def references(linked):
+    for declarer, by_key in linked.references.items():
+        for key, numbers in by_key.items():
+            yield from ((declarer, key, *numbers[at : at + 3]) for at in range(0, len(numbers), 3))
+
+
 def findings(files):
     """Everything that was found, in each notation that `check` takes."""
     facts = {path: extract_or_raise(path, dedent(text).removeprefix("\n")) for path, text in files.items()}
@@ -50,7 +56,7 @@ def findings(files):
         for target, via in linked.imports:
             found["imports"] |= {f"{path} -> {target}", f"{path} -> {target} {via}"}
         labels = [symbol.label for symbol in facts[path].symbols] + [""]
-        for declarer, key, role, line, inside in linked.references:
+        for declarer, key, role, line, inside in references(linked):
             for source in (path, f"{path}:{line}", f"{path}::{labels[inside]}"):
                 for target in {label_of(key), key.replace("\t", "#") + "#0" * ("\t" not in key)}:
                     found[ROLES[role]].add(f"{source} -> {declarer}::{target}")

@@ -4,7 +4,7 @@ import random
 from unittest.mock import patch
 
 import pytest
-from linked import MemoryLibrary, link_all
+from linked import MemoryLibrary, link_all, references
 
 from coldstart_py.graph.linker import Linker, changed_reads
 from coldstart_py.languages.extract import extract_or_raise
@@ -126,7 +126,7 @@ def test_patches_equal_a_fresh_build(write, seed):
         fresh = link_all(facts, dice.sample(sorted(facts), len(facts)))
         assert {each: linked[:5] for each, linked in links.items()} == {each: new[:5] for each, new in fresh.items()}
         assert all(links[each].reads == fresh[each].reads for each in relinked)
-        crossing += sum(reference[0] != each for each in fresh for reference in fresh[each].references)
+        crossing += sum(reference[0] != each for each in fresh for reference in references(fresh[each]))
     assert crossing
 
 
