@@ -57,9 +57,12 @@ def updates(root: str, home: str, full: float) -> None:
     commit, count = differing_commit(root)
     started = time.perf_counter()
     git.run(root, "checkout", "--quiet", "--detach", commit)
-    seconds(root, home, "find", "main")
-    took = time.perf_counter() - started
-    print(f"switch of {count} files, checkout and find included: {took:.2f} s, {took / full:.3f} of a full index")
+    checkout = time.perf_counter() - started
+    took = checkout + seconds(root, home, "find", "main")
+    print(
+        f"switch of {count} files, checkout and find included: {took:.2f} s, {took / full:.3f} of a full index"
+        f" (the checkout alone: {checkout:.2f} s)"
+    )
 
 
 def enlarged(origin: replay.Origin, head: str, copies: int, folder: str) -> str:

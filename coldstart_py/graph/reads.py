@@ -21,6 +21,7 @@ MAX_REMEMBERED: Final = 200_000
 MAX_FILES: Final = 7_000
 MAX_LOOSE_READS = 64
 _PUBLISHED: Final = "\1"
+_READ: Final = "L" if array("L").itemsize == 8 else "Q"  # 64 bits; appending to the first takes half the time
 _FIRST_BUNDLE: Final = 1 << 32  # plain reads are less
 
 
@@ -46,7 +47,7 @@ class _Known:
         self.answer, self.reads, self.depth, self.is_cyclic = answer, reads, depth, is_cyclic
 
 
-_OPEN: Final = _Known(None, array("Q"), MAX_DEPTH + 1, True)  # for a question that is being worked out
+_OPEN: Final = _Known(None, array(_READ), MAX_DEPTH + 1, True)  # for a question that is being worked out
 
 
 class Reader:
@@ -61,7 +62,7 @@ class Reader:
         self._stranger: File | None = None  # the current file, if no other has asked about it, as is true of most
         self._bundles: list[tuple[bytes, list[int]]] = []  # each one's plain reads, and the bundles in it
         self._depth = self._peak = self._cycles = 0
-        self.reads = array("Q")  # the current file's, in the order of asking, so that each question's are a slice
+        self.reads = array(_READ)  # the current file's, in the order of asking, so that each question's are a slice
         self.sole: dict[tuple[Any, ...], Any] = {}  # what a key leads to that one file offers; its read covers it
 
     def begin(self, path: str) -> File:
@@ -74,7 +75,7 @@ class Reader:
             for each in filter(None, self._files.values()):
                 each.release()
             self._memory, self._files, self.sole, self._bundles = {}, {}, {}, []
-        self.reads = array("Q")
+        self.reads = array(_READ)
         self._stranger = None if path in self._files else self._unpacked(path)
         return self._stranger or self.load(path) or unpack_file(path, b"")
 

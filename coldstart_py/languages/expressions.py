@@ -55,7 +55,6 @@ class Expressions:
         self.done: dict[int, int] = {}
         self.receivers: dict[Scope, tuple[int, ...]] = {}
         self.depth = 0
-        self.raw, self.is_ascii = self.matches.raw, self.matches.raw.isascii()
         self._builders: dict[str, Callable[[Match, Scope, int], int]] = {}  # by role
 
     def release(self) -> None:
@@ -100,7 +99,7 @@ class Expressions:
             return self.add(leaf)
         if leaf > _TYPE_NAME:
             return self._word(leaf, node, scope)
-        text = self.raw[node.start_byte : node.end_byte] if self.is_ascii else self.matches.text(node)
+        text = self.matches.text(node)
         index = done[key] = self.name(text, node, scope, TYPE | want & _PLACE if leaf else want)
         return index
 
@@ -284,7 +283,7 @@ class Expressions:
         if p.NAME not in captures:
             return self._receiver(o.SUPER, scope) if pattern.settings.get(p.CALLEE) == "super" else NOTHING
         name = captures[p.NAME][0]
-        text = self.raw[name.start_byte : name.end_byte] if self.is_ascii else self.matches.text(name)
+        text = self.matches.text(name)
         if pattern.settings:
             text = text.removeprefix(pattern.settings.get("prefix") or "") + (pattern.settings.get("suffix") or "")
         if p.OBJECT not in captures:

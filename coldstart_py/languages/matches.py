@@ -24,6 +24,7 @@ class Matches:
     def __init__(self, compiled: Compiled, root: Node, data: bytes, is_late: Callable[..., bool]) -> None:
         # One character for each byte, so that a node's offsets are the string's.
         self.raw = data.decode("latin-1")
+        self._is_ascii = self.raw.isascii()
         self.forms: dict[int, Match] = {}  # expressions, by node
         self.placed: list[Any] = []  # scopes and what they declare, in order: start first, and the match last
         self.listed: dict[str, list[Match]] = {role: [] for role in _LISTED}
@@ -79,11 +80,10 @@ class Matches:
 
     def between(self, start: int, end: int) -> str:
         text = self.raw[start:end]
-        return text if text.isascii() else text.encode("latin-1").decode("utf-8", "replace")
+        return text if self._is_ascii or text.isascii() else text.encode("latin-1").decode("utf-8", "replace")
 
     def text(self, node: Node) -> str:
-        text = self.raw[node.start_byte : node.end_byte]
-        return text if text.isascii() else text.encode("latin-1").decode("utf-8", "replace")
+        return self.between(node.start_byte, node.end_byte)
 
     def part(self, match: Match, capture: str) -> str:
         """The text of a capture, or the constant that `#set!` gives in its place."""
