@@ -6,7 +6,6 @@ new sources, never old machine code. `tools/compile.py` makes it.
 
 import os
 import sys
-from functools import cache
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,7 +31,6 @@ _INDEXING = (
 )
 
 
-@cache
 def digest() -> str:
     """Of the sources of indexing."""
     import zlib

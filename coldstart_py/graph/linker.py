@@ -54,24 +54,6 @@ class Linker:
         return _Linking(self._project, file, Sites(*o.unpack(sites))).run()
 
 
-class _Steps:
-    """Goes through the three columns of `Sites.calls` or `Sites.uses`. Compiled, it makes no object for a number."""
-
-    def __init__(self, columns: Any) -> None:
-        self._columns: tuple[tuple[int, ...], tuple[int, ...], tuple[int, ...]] = columns or ((), (), ())
-        self._done = self.index = self.line = self.inside = 0
-
-    def advance(self) -> bool:
-        at, (indexes, lines, insides) = self._done, self._columns
-        if at == len(indexes):
-            return False
-        self._done += 1
-        self.index += indexes[at]
-        self.line += lines[at]
-        self.inside += insides[at]
-        return True
-
-
 class _Linking:
     def __init__(self, project: Evaluator, file: File, sites: Sites) -> None:
         self.project, self.file, self.sites = project, file, sites
@@ -142,7 +124,7 @@ class _Linking:
                 self.references.add(each.file.path, each.key, role, line, inside)
 
     def _calls(self, values: Values) -> None:
-        sites = _Steps(self.sites.calls)
+        sites = o.Steps(self.sites.calls)
         while sites.advance():
             value = values[sites.index]
             tag: int = -1 if value is None else value[0]
@@ -154,7 +136,7 @@ class _Linking:
                 self._unresolved(self.sites.expressions[sites.index], value, values, sites.line, sites.inside)
 
     def _uses(self, values: Values) -> None:
-        sites = _Steps(self.sites.uses)
+        sites = o.Steps(self.sites.uses)
         while sites.advance():
             value = values[sites.index]
             if value is not None and value[0] == FOUND:

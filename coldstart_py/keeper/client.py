@@ -48,7 +48,7 @@ class Errand:
                         _signal(self._desk, "SIGCONT")  # in case it was suspended; to any other this is nothing
                     if give_up(waited):
                         return False
-                time.sleep(min(0.01 + waited / 1000, 0.0002 + waited / 30, 0.03))
+                time.sleep(min(0.0002 + waited / 30, 0.01 if waited < 5 else 0.03))
             return True
         finally:
             remove(self._ask)

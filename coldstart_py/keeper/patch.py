@@ -162,7 +162,7 @@ class Patch:
         sizes = _early_parts(len(items))
         for number, size in enumerate(sizes, 1):
             yield list(islice(results, size))
-            self._commit_part(hurry=number == len(sizes))  # until then, the workers are busy meanwhile
+            self._commit_part(hurry=number == len(sizes))  # after the last, the workers are soon idle
         yield list(results)
 
     def _counted(self, job: _Job, total: int, results: Iterator[Any]) -> Iterator[Any]:

@@ -136,6 +136,24 @@ def steps(numbers: list[int], first: int = 0) -> list[int]:
     return differences
 
 
+class Steps:
+    """Goes through the three columns of `Sites.calls` or `Sites.uses`. Compiled, it makes no object for a number."""
+
+    def __init__(self, columns: Any) -> None:
+        self._columns: tuple[tuple[int, ...], tuple[int, ...], tuple[int, ...]] = columns or ((), (), ())
+        self._done = self.index = self.line = self.inside = 0
+
+    def advance(self) -> bool:
+        at, (indexes, lines, insides) = self._done, self._columns
+        if at == len(indexes):
+            return False
+        self._done += 1
+        self.index += indexes[at]
+        self.line += lines[at]
+        self.inside += insides[at]
+        return True
+
+
 def pack(record: Outline | Sites) -> bytes:
     try:
         packed: bytes = msgpack.packb(record)  # which takes half the time

@@ -170,11 +170,8 @@ def _model(home: str, root: str | None) -> Iterator[Finding]:
         mend = "run `coldstart index` once while online, or set COLDSTART_EMBEDDINGS=off"
         yield WARN, f"{model} is not prepared yet{why}, so {without}", mend
     elif user.embeddings == "sentence-transformers" and find_spec("sentence_transformers") is None:
-        yield (
-            FAIL,
-            f"sentence-transformers is missing, so {without}",
-            "run `pip install '.[transformers]'` in coldstart's clone",
-        )
+        mend = "run `pip install '.[transformers]'` in coldstart's clone"
+        yield FAIL, f"sentence-transformers is missing, so {without}", mend
     elif failure:
         yield FAIL, f"{model} failed, so {without}: {failure.get('error')}", "mend that, then run `coldstart index`"
     else:

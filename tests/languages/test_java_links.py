@@ -188,3 +188,25 @@ def test_imports_mean_the_same_however_they_are_laid_out(head):
         uses=["A.java:5 -> lib/Lamp.java::Lamp"],
         no_imports=["A.java -> lib/Other.java"],
     )
+
+
+def test_a_name_that_two_imports_give_reaches_both_files():
+    check(
+        {
+            "a/Dates.java": "package a; public class Dates { public static int of(int day) { return day; } }",
+            "b/Names.java": "package b; public class Names { public static int of() { return 1; } }",
+            "c/Use.java": """
+                package c;
+                import static a.Dates.of;
+                import static b.Names.of;
+                import a.Dates;
+                import a.Dates;
+                class Use { int day = of(1); Dates dates; }
+                """,
+        },
+        calls=["c/Use.java:6 -> a/Dates.java::Dates.of"],
+        uses=["c/Use.java:2 -> a/Dates.java::Dates.of", "c/Use.java:3 -> b/Names.java::Names.of"]
+        + [f"c/Use.java:{line} -> a/Dates.java::Dates" for line in (4, 6)],
+        no_uses=["c/Use.java:5 -> a/Dates.java::Dates"],
+        imports=["c/Use.java -> a/Dates.java import", "c/Use.java -> b/Names.java import"],
+    )
