@@ -14,6 +14,7 @@ from coldstart_py.store import format as layout
 from coldstart_py.store.index import Index, connect_read_only
 
 _LOG_LIMIT = 8 << 20
+_LOG_LIMIT_IN_PARTS = 64 << 20
 
 
 def _state(path: str) -> str:
@@ -72,7 +73,7 @@ class Database:
         self._connect()
         self.connection.executescript(f"BEGIN; {layout.SCHEMA} COMMIT;")
         self.connection.execute("INSERT INTO meta VALUES ('recipe', ?)", (layout.pack(self._recipe),))
-        self._checkpoint("TRUNCATE")
+        self._checkpoint("TRUNCATE", 0)
 
     def clear(self) -> None:
         self.connection.close()
@@ -112,7 +113,10 @@ class Database:
         """Inside a transaction: keep what has been written, and go on. In a `hurry` the log may grow longer."""
         self._commit()
         if not hurry:
-            self.checkpoint("PASSIVE")  # the next part writes over the log, which is quicker than growing a new one
+            # After a passive one the next part writes over the log, which is quicker than growing a new one. But busy
+            # workers never all let go of it at once, unless they are waited for.
+            is_long = self._log_size() > _LOG_LIMIT_IN_PARTS
+            self.checkpoint("TRUNCATE" if is_long else "PASSIVE", wait_ms=500)
         self._begin()
 
     def _begin(self) -> None:
@@ -125,20 +129,25 @@ class Database:
             self.connection.execute("INSERT OR REPLACE INTO meta VALUES ('edition', ?)", (layout.pack(os.urandom(16)),))
         self.connection.execute("COMMIT")
 
-    def trim(self) -> None:
+    def _log_size(self) -> int:
         with suppress(OSError):
-            if os.path.getsize(self.file + "-wal") > _LOG_LIMIT:
+            return os.path.getsize(self.file + "-wal")
+        return 0
+
+    def trim(self) -> None:
+        if self._log_size() > _LOG_LIMIT:
+            with suppress(OSError):
                 self.checkpoint()
 
     def forget_pages(self) -> None:
         self.connection.execute("PRAGMA shrink_memory")
 
-    def checkpoint(self, mode: str = "TRUNCATE") -> None:
+    def checkpoint(self, mode: str = "TRUNCATE", wait_ms: int = 20) -> None:
         if is_sealed(self._folder):  # or a new seal would cover up what someone else wrote
-            self._checkpoint(mode)
+            self._checkpoint(mode, wait_ms)
 
-    def _checkpoint(self, mode: str) -> None:
-        self.connection.execute("PRAGMA busy_timeout = 20")  # a reader may be in the way: next time, then
+    def _checkpoint(self, mode: str, wait_ms: int) -> None:
+        self.connection.execute(f"PRAGMA busy_timeout = {wait_ms}")  # a reader may be in the way: next time, then
         try:
             self.connection.execute(f"PRAGMA wal_checkpoint({mode})")
         finally:

@@ -7,6 +7,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
+from threading import Event
 
 import pytest
 from keepers import (
@@ -34,7 +35,10 @@ from keepers import (
 import coldstart_py
 from coldstart_py.languages.rules import rules_for
 from coldstart_py.store import database
+from coldstart_py.store.database import Database
 from coldstart_py.store.format import database_file
+from coldstart_py.store.index import Index
+from coldstart_py.store.writer import Writer
 
 
 @pytest.fixture
@@ -195,3 +199,30 @@ def test_answers_name_a_file_whose_links_could_not_be_made(project, monkeypatch)
     assert "in other.py are missing" in look()["notices"][0]
     project.write({"other.py": LIBRARY["app.py"] + "\n"})
     assert (look()["notices"], [each["path"] for each in look()["importers"]]) == ([], ["other.py"])
+
+
+def test_the_log_of_a_long_patch_stays_short_though_others_keep_reading(tmp_path, monkeypatch):
+    monkeypatch.setattr("coldstart_py.store.database._LOG_LIMIT_IN_PARTS", 1 << 20)
+    database, reading, done = Database(str(tmp_path), "recipe"), Event(), Event()
+
+    def read():
+        held = Index.snapshot(str(tmp_path))
+        while not done.wait(0.03):  # each snapshot is taken before the last is let go
+            with closing(held):
+                (held := Index.snapshot(str(tmp_path))).meta("recipe")
+            reading.set()
+        held.close()
+
+    sizes = []
+    with ThreadPoolExecutor(1) as thread, closing(database), database.transaction():
+        reader = thread.submit(read)
+        try:
+            assert reading.wait(60)
+            for number in range(12):
+                Writer(database.connection).set_meta(f"filling {number}", bytes(1 << 19))
+                database.commit_part(hurry=False)
+                sizes.append(os.path.getsize(database.file + "-wal"))
+        finally:
+            done.set()
+        reader.result()
+    assert max(sizes) < 4 << 20
