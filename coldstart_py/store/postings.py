@@ -27,7 +27,6 @@ def _replace(connection: sqlite3.Connection, kind: int, block: int, places: dict
     first = posting_row(kind, block)
     query = "SELECT id, data FROM postings WHERE id BETWEEN ? AND ? ORDER BY id"
     rows = dict(connection.execute(query, (first, posting_row(kind, block + 1) - 1)))
-    old = _unpacked(kind, rows.values())
     replaced = np.zeros(1 << BLOCK_BITS, bool)
     replaced[list(places)] = True
     data, width = b"".join(places.values()), 4 if kind == READS else 8
@@ -35,9 +34,9 @@ def _replace(connection: sqlite3.Connection, kind: int, block: int, places: dict
     counts = [len(each) // width for each in places.values()]
     added = added | np.array([place << 16 for place in places], np.uint32).repeat(counts)
     added.sort()
-    if len(old):
-        changed = _buckets_that_differ(old[replaced[_places_of(old)]], added)  # few, after most saves
-        kept = _within(old, changed)
+    if rows:
+        changed = _buckets_that_differ(_held_by(replaced, kind, rows.values()), added)  # few, after most saves
+        kept = _unpacked(kind, [rows.get(first + bucket, b"") for bucket in changed])
         entries = np.concatenate([kept[~replaced[_places_of(kept)]], _within(added, changed)])
         entries.sort(kind="stable")  # a merge of two sorted runs
         packed = _packed(kind, entries)
@@ -48,7 +47,7 @@ def _replace(connection: sqlite3.Connection, kind: int, block: int, places: dict
 
     if kind != TERMS:
         return []
-    terms = runs.distinct(added >> 32)
+    terms, old = runs.distinct(added >> 32), _unpacked(kind, rows.values())
     known = old.searchsorted(terms << 32) < old.searchsorted(terms << 32 | 0xFFFFFFFF)
     new: list[int] = terms[~known].tolist()
     return new
@@ -102,13 +101,29 @@ def _cut(values: NDArray[np.integer], starts: NDArray[np.intp]) -> list[bytes]:
 def _unpacked(kind: int, rows: Collection[bytes]) -> NDArray[np.uint64]:
     if kind != READS:
         return _entries(b"".join(rows))
+    terms, starts, places = _columns(rows)
+    entries = terms.repeat(np.diff(starts, append=len(places)))
+    entries |= places.astype(np.uint32) << np.uint32(16)
+    return entries
+
+
+def _held_by(wanted: NDArray[np.bool_], kind: int, rows: Collection[bytes]) -> NDArray[np.uint64]:
+    """The entries at the wanted places. A block can have 800,000 reads, and a save needs one file's."""
+    if kind != READS:
+        entries = _unpacked(kind, rows)
+        return entries[wanted.take(_places_of(entries))]
+    terms, starts, places = _columns(rows)
+    at = wanted.take(places).nonzero()[0]
+    return terms[starts.searchsorted(at, "right") - 1] | places[at].astype(np.uint32) << np.uint32(16)
+
+
+def _columns(rows: Collection[bytes]) -> tuple[NDArray[np.uint64], NDArray[np.intp], NDArray[np.uint16]]:
+    """Of rows of reads: each term as the top half of an entry, where its places start, and the places."""
     parted = [(row, 4 + int.from_bytes(row[:4])) for row in rows]
     terms = np.frombuffer(b"".join([row[4:middle] for row, middle in parted]), np.uint32)
     places = np.frombuffer(b"".join([row[middle:] for row, middle in parted]), np.uint16)
-    counts = np.diff((places >= 1 << _NEXT_TERM).nonzero()[0], append=len(places))
-    entries = (terms.astype(np.uint64) << np.uint64(32)).repeat(counts)
-    entries |= (places & _PLACES).astype(np.uint32) << np.uint32(16)
-    return entries
+    starts = (places >= 1 << _NEXT_TERM).nonzero()[0]
+    return terms.astype(np.uint64) << np.uint64(32), starts, places & np.uint16(_PLACES)
 
 
 def _entries(data: bytes) -> NDArray[np.uint64]:
