@@ -40,7 +40,7 @@ class Daemon:
             signal.signal(number, lambda *_: threading.Thread(target=self._end, args=("it was signalled",)).start())
         threading.Thread(target=self._heartbeat, daemon=True).start()
         gc.freeze()
-        gc.set_threshold(50_000, 20, 20)
+        gc.set_threshold(250_000, 4, 20)  # more than a save makes, so that its garbage is collected at rest
         watcher = self._watcher()
         service = Service(self._root, self._desk, self._tenure, watcher, self._inbox, patient=True)
         try:

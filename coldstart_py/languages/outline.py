@@ -140,17 +140,18 @@ class Steps:
     """Goes through the three columns of `Sites.calls` or `Sites.uses`. Compiled, it makes no object for a number."""
 
     def __init__(self, columns: Any) -> None:
-        self._columns: tuple[tuple[int, ...], tuple[int, ...], tuple[int, ...]] = columns or ((), (), ())
+        self._indexes: tuple[int, ...] = columns[0] if columns else ()
+        self._lines: tuple[int, ...] = columns[1] if columns else ()
+        self._insides: tuple[int, ...] = columns[2] if columns else ()
         self._done = self.index = self.line = self.inside = 0
 
     def advance(self) -> bool:
-        at, (indexes, lines, insides) = self._done, self._columns
-        if at == len(indexes):
+        if (at := self._done) == len(self._indexes):
             return False
         self._done += 1
-        self.index += indexes[at]
-        self.line += lines[at]
-        self.inside += insides[at]
+        self.index += self._indexes[at]
+        self.line += self._lines[at]
+        self.inside += self._insides[at]
         return True
 
 

@@ -124,11 +124,10 @@ class Neighbourhood:
         return symbols[site.inside] if 0 <= site.inside < len(symbols) else None
 
     def caller(self, site: Site, resolved: bool, named: bool) -> "Caller":
-        labels = self._labels(site.file_id) if named and site.inside >= 0 else ()
         return {
             "path": site.path,
             "line": site.line,
-            "symbol": labels[site.inside] if 0 <= site.inside < len(labels) else None,
+            "symbol": self._labels(site.file_id)(site.inside) if named and site.inside >= 0 else None,
             "confidence": "resolved" if resolved else "possible",
         }
 

@@ -18,7 +18,7 @@ Spot = tuple[str, int, str]  # a path, a line, and what is there
 def as_json(record: object) -> str:
     import json
 
-    text = json.dumps(record, ensure_ascii=False, separators=(",", ":"))
+    text = json.dumps(record, ensure_ascii=False, check_circular=False, separators=(",", ":"))
     return (text if text.isprintable() else re.sub(UNSAFE, lambda match: f"\\u{ord(match[0]):04x}", text)) + "\n"
 
 

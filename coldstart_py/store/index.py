@@ -167,10 +167,10 @@ class Index:
         lines, problems, names, owners, rest = layout.expand(self._record("cards", file_id))
         return Card(lines, list(map(Symbol._make, zip(names, owners, *layout.unpack(rest), strict=True))), problems)
 
-    def labels(self, file_id: int) -> list[str]:
-        """Of the card's symbols. Naming thousands of callers can't afford whole cards."""
+    def labels(self, file_id: int) -> Callable[[int], str | None]:
+        """For a place in the card, its symbol's label. Naming thousands of callers can't afford whole cards."""
         _, _, names, owners, _ = layout.expand(self._record("cards", file_id))
-        return [key_of(owner, name, 0) for name, owner in zip(names, owners, strict=True)]
+        return lambda place: key_of(owners[place], names[place], 0) if place < len(names) else None
 
     def profile(self, file_id: int) -> Profile:
         data = self._record("profiles", file_id)  # compressed, but for source files: every query reads dozens of those
