@@ -36,18 +36,18 @@ def _replace(connection: sqlite3.Connection, kind: int, block: int, places: dict
     added.sort()
     if rows:
         changed = _buckets_that_differ(_held_by(replaced, kind, rows.values()), added)  # few, after most saves
-        kept = _unpacked(kind, [rows.get(first + bucket, b"") for bucket in changed])
-        entries = np.concatenate([kept[~replaced[_places_of(kept)]], _within(added, changed)])
+        old, added = _unpacked(kind, [rows.get(first + bucket, b"") for bucket in changed]), _within(added, changed)
+        entries = np.concatenate([old[~replaced[_places_of(old)]], added])
         entries.sort(kind="stable")  # a merge of two sorted runs
         packed = _packed(kind, entries)
     else:
-        packed = _packed(kind, added)
+        old, packed = added[:0], _packed(kind, added)
         changed = [bucket for bucket, row in enumerate(packed) if row]
     connection.executemany("INSERT OR REPLACE INTO postings VALUES (?, ?)", [(first + b, packed[b]) for b in changed])
 
     if kind != TERMS:
         return []
-    terms, old = runs.distinct(added >> 32), _unpacked(kind, rows.values())
+    terms = runs.distinct(added >> 32)
     known = old.searchsorted(terms << 32) < old.searchsorted(terms << 32 | 0xFFFFFFFF)
     new: list[int] = terms[~known].tolist()
     return new

@@ -7,13 +7,17 @@ import pytest
 
 from coldstart_py.store import postings
 from coldstart_py.store.database import MemoryDatabase
-from coldstart_py.store.format import READS, TERMS
+from coldstart_py.store.format import BLOCK_BITS, READS, TERMS
 
 IDS = [0, 1, 7, 1023, 1024, 2047]
 
 
 def packed(kind, terms):
     return (array("I", sorted(terms)) if kind == READS else array("Q", [term << 32 | 3 for term in terms])).tobytes()
+
+
+def in_blocks(files):
+    return {(each >> BLOCK_BITS, term) for each, held in files.items() for term in held}
 
 
 def rows(connection):
@@ -26,7 +30,9 @@ def test_a_series_of_replacements_equals_one_write(kind):
     terms = [0, 1, 2, 1 << 23, (1 << 32) - 1, *(dice.getrandbits(32) for _ in range(10))]
     for _ in range(150):
         changed = {each: dice.sample(terms, dice.choice([0, 1, 4, 12])) for each in dice.sample(IDS, 2)}
-        postings.replace(patched, kind, {each: packed(kind, held) for each, held in changed.items()})
+        new = postings.replace(patched, kind, {each: packed(kind, held) for each, held in changed.items()})
+        unseen = in_blocks(changed) - in_blocks(files) if kind == TERMS else ()
+        assert new == {term for _, term in unseen}
         files |= changed
         fresh = MemoryDatabase().connection
         postings.replace(fresh, kind, {each: packed(kind, held) for each, held in files.items()})
