@@ -9,10 +9,10 @@ from coldstart_py.embeddings import backends
 from coldstart_py.embeddings.passages import passages
 from coldstart_py.graph.linker import Linker
 from coldstart_py.keeper.profiling import Profiler, Source
-from coldstart_py.languages.extract import extract
+from coldstart_py.languages.extract import extract_all
 from coldstart_py.languages.table import family_of, is_code
 from coldstart_py.store import rows
-from coldstart_py.store.format import File, database_file
+from coldstart_py.store.format import database_file
 from coldstart_py.store.index import Index, connect_read_only
 from coldstart_py.store.shelf import Shelf
 from coldstart_py.workspace import text
@@ -105,10 +105,11 @@ class Workshop:
 
     def _readings(self, contents: dict[str, text.Content], embed: bool) -> dict[str, Reading]:
         """One step for all the files, then the next, so that each step's tables stay in the processor's cache."""
-        sources = []
-        for path, content in contents.items():
-            facts = extract(path, content.text, self._site.parse_seconds)
-            sources.append(Source(path, content.text, facts, role_of(path, content.text, is_code(facts.language))))
+        texts = {path: content.text for path, content in contents.items()}
+        sources = [
+            Source(path, texts[path], facts, role_of(path, texts[path], is_code(facts.language)))
+            for path, facts in zip(texts, extract_all(texts, self._site.parse_seconds), strict=True)
+        ]
         profiler = self._lexicon.profiler
         profiled = list(zip(sources, profiler.profiles(sources), strict=True))
         parts = [
@@ -131,11 +132,9 @@ class Workshop:
 
     def link(self, ids: Sequence[int]) -> list[rows.LinkRows]:
         with self._index.still():  # or each of its many small look-ups would take SQLite's locks anew
-            return [self._link(file) for file in self._index.files_with_ids(ids)]
-
-    def _link(self, file: File) -> rows.LinkRows:
-        links = self._linker.link(file.path, self._shelf.sites(file.id))
-        return rows.link_rows(file, family_of(file.language), links, self._shelf.id_of)
+            sites = {file: self._shelf.sites(file.id) for file in self._index.files_with_ids(ids)}
+            links = {file: self._linker.link(file.path, sites[file]) for file in sites}
+            return [rows.link_rows(file, family_of(file.language), links[file], self._shelf.id_of) for file in links]
 
     def embed(self, ids: Sequence[int]) -> list[rows.VectorRows]:
         """Leaves out a file that has changed since it was indexed: the patch that follows asks for it again."""

@@ -1,7 +1,7 @@
 """Puts a file's declarations, imports and expressions together as symbols, an outline and sites."""
 
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Final
 
 from tree_sitter import Language, Node
@@ -41,11 +41,13 @@ class Assembly:
         self._rebound: dict[str, int] = {}  # name: the row of the import that it last means
         self._derived: set[str] = set()  # the chains of types that have bases
 
-    def run(self, leading_imports: Sequence[tuple[str, str, int]]) -> None:
+    def steps(self, leading_imports: Sequence[tuple[str, str, int]]) -> Iterator[None]:
+        """Pauses after each, so that other files can take the same step."""
         listed, draft = self.matches.listed, self.draft
         packages = [dotted(self.matches.part(each, p.NAME)) for each in listed["package"]]
         draft.namespace = self.rules.namespace(draft.path, packages[0] if packages else "")
         self.declarer.run()
+        yield
         for match in sorted(listed["return"], key=lambda each: each.node.end_byte):
             value = first(match.captures, p.VALUE) or match.node
             if match.pattern.flags & o.ELEMENT and (count := value.named_child_count):
@@ -61,14 +63,18 @@ class Assembly:
             self._import(match)
         for match in sorted(listed["base"], key=lambda each: each.node.start_byte):
             self._base(match)
+        yield
         self._evaluate()
         for match in listed["export"]:
             self._export(match)
+        yield
         self._name_symbols()
         for declaration in draft.declarations:
             self._enter(declaration)
+        yield
         draft.notes = [self._note(match) for match in sorted(listed["note"], key=lambda each: each.node.start_byte)]
         self.rules.finish(draft)
+        yield
 
     def _evaluate(self) -> None:
         expressions, scopes = self.expressions, self.scopes
