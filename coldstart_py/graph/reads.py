@@ -4,9 +4,6 @@ from array import array
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Final, TypeVar
 
-import numpy as np
-
-from coldstart_py import runs
 from coldstart_py.graph.links import Library
 from coldstart_py.languages import outline as o
 from coldstart_py.languages.outline import Outline, digest
@@ -20,9 +17,8 @@ MAX_DEPTH: Final = 48  # questions within questions
 MAX_REMEMBERED: Final = 200_000
 MAX_FILES: Final = 7_000
 MAX_LOOSE_READS = 64
+_MAX_LOOSE_BUNDLES: Final = 4
 _PUBLISHED: Final = "\1"
-_READ: Final = "L" if array("L").itemsize == 8 else "Q"  # 64 bits; appending to the first takes half the time
-_FIRST_BUNDLE: Final = 1 << 32  # plain reads are less
 
 
 class TooDeepError(Exception):
@@ -39,15 +35,18 @@ def unpack_file(path: str, packed: bytes) -> File:
 
 
 class _Known:
-    """What is remembered of a question."""
+    """What is remembered of a question. One with many reads is a bundle: whoever asks it keeps it whole, unopened."""
 
-    __slots__ = ("answer", "depth", "is_cyclic", "reads")
+    __slots__ = ("answer", "bundles", "depth", "is_bundle", "is_cyclic", "opened_for", "reads")
 
     def __init__(self, answer: Any, reads: "array[int]", depth: int, is_cyclic: bool) -> None:
         self.answer, self.reads, self.depth, self.is_cyclic = answer, reads, depth, is_cyclic
+        self.bundles: list[_Known] | None = None
+        self.is_bundle = False
+        self.opened_for = 0  # the last call of `all_reads` that met it
 
 
-_OPEN: Final = _Known(None, array(_READ), MAX_DEPTH + 1, True)  # for a question that is being worked out
+_OPEN: Final = _Known(None, array("I"), MAX_DEPTH + 1, True)  # for a question that is being worked out
 
 
 class Reader:
@@ -60,9 +59,9 @@ class Reader:
         self._memory: dict[tuple[Any, ...], _Known] = {}
         self._fleeting: list[tuple[Any, ...]] = []  # questions that are remembered for the current file only
         self._stranger: File | None = None  # the current file, if no other has asked about it, as is true of most
-        self._bundles: list[tuple[bytes, list[int]]] = []  # each one's plain reads, and the bundles in it
-        self._depth = self._peak = self._cycles = 0
-        self.reads = array(_READ)  # the current file's, in the order of asking, so that each question's are a slice
+        self._depth = self._peak = self._cycles = self._openings = 0
+        self.reads = array("I")  # the current file's, in the order of asking, so that each question's are a slice
+        self._bundles: list[_Known] = []  # likewise
         self.sole: dict[tuple[Any, ...], Any] = {}  # what a key leads to that one file offers; its read covers it
 
     def begin(self, path: str) -> File:
@@ -71,11 +70,11 @@ class Reader:
             self._memory.pop(self._fleeting.pop(), None)
         if self._stranger is not None and self._stranger.path not in self._files:
             self._stranger.release()  # nothing that is remembered can lead to a file that was never loaded
-        if len(self._memory) + len(self._bundles) > MAX_REMEMBERED or len(self._files) > MAX_FILES:
+        if len(self._memory) > MAX_REMEMBERED or len(self._files) > MAX_FILES:
             for each in filter(None, self._files.values()):
                 each.release()
-            self._memory, self._files, self.sole, self._bundles = {}, {}, {}, []
-        self.reads = array(_READ)
+            self._memory, self._files, self.sole = {}, {}, {}
+        self.reads, self._bundles = array("I"), []
         self._stranger = None if path in self._files else self._unpacked(path)
         return self._stranger or self.load(path) or unpack_file(path, b"")
 
@@ -88,7 +87,12 @@ class Reader:
         if known is None or depth + known.depth > MAX_DEPTH:
             known = self._work_out(key, compute, arguments)
         else:
-            self.reads += known.reads
+            if known.is_bundle:
+                self._bundles.append(known)
+            else:
+                self.reads += known.reads
+                if known.bundles is not None:
+                    self._bundles += known.bundles
             self._cycles += known.is_cyclic
             if depth + known.depth > self._peak:
                 self._peak = depth + known.depth
@@ -96,7 +100,8 @@ class Reader:
         return answer
 
     def _work_out(self, key: tuple[Any, ...], compute: Callable[..., Any], arguments: tuple[Any, ...]) -> _Known:
-        start, depth, peak, cycles = len(self.reads), self._depth, self._peak, self._cycles
+        start, first_bundle = len(self.reads), len(self._bundles)
+        depth, peak, cycles = self._depth, self._peak, self._cycles
         if depth >= MAX_DEPTH:
             raise TooDeepError
         self._depth = self._peak = depth + 1
@@ -110,33 +115,29 @@ class Reader:
             reached, self._depth = self._peak, depth
             if peak > reached:
                 self._peak = peak
-        if len(self.reads) - start > MAX_LOOSE_READS:
-            self._bundle(start)
         known = self._memory[key] = _Known(answer, self.reads[start:], reached - depth, self._cycles != cycles)
+        if bundles := len(self._bundles) - first_bundle:
+            known.bundles = self._bundles[first_bundle:]
+        if len(known.reads) > MAX_LOOSE_READS or bundles > _MAX_LOOSE_BUNDLES:
+            known.is_bundle = True
+            del self.reads[start:]
+            self._bundles[first_bundle:] = [known]
         subject = arguments[0]
         if known.is_cyclic or (subject.file if isinstance(subject, Definition) else subject) is self._stranger:
             self._fleeting.append(key)
         return known
 
-    def _bundle(self, start: int) -> None:
-        """Lets one read stand for those from here on."""
-        self._bundles.append(_parted(self.reads[start:]))
-        del self.reads[start:]
-        self.reads.append(_FIRST_BUNDLE + len(self._bundles) - 1)
-
     def all_reads(self) -> "array[int]":
-        """The current file's reads, with the bundles opened. Sorted, and each once."""
-        own, pending = _parted(self.reads)
-        pieces, opened = [own], set[int]()
+        """The current file's reads, with the bundles opened. Many are there more than once."""
+        reads, pending = self.reads[:], self._bundles[:]
+        self._openings += 1
         while pending:
-            if (bundle := pending.pop()) not in opened:
-                opened.add(bundle)
-                reads, bundles = self._bundles[bundle - _FIRST_BUNDLE]
-                pieces.append(reads)
-                pending += bundles
-        terms = np.frombuffer(bytearray().join(pieces), np.uint32)
-        terms.sort()
-        return array("I", runs.distinct(terms).tobytes())
+            if (bundle := pending.pop()).opened_for != self._openings:
+                bundle.opened_for = self._openings
+                reads += bundle.reads
+                if bundle.bundles is not None:
+                    pending += bundle.bundles
+        return reads
 
     def load(self, path: str) -> File | None:
         """Notes no read: for a file that an offer has just named."""
@@ -202,14 +203,6 @@ def _encoded(text: str) -> bytes:
         return text.encode()
     except UnicodeEncodeError:
         return text.encode("utf-8", "surrogatepass")
-
-
-def _parted(reads: "array[int]") -> tuple[bytes, list[int]]:
-    """The plain reads, packed, and the bundles."""
-    every = np.frombuffer(reads, np.int64)
-    every = runs.distinct(np.sort(every))
-    bundles = every.searchsorted(_FIRST_BUNDLE)
-    return every[:bundles].astype(np.uint32).tobytes(), every[bundles:].tolist()
 
 
 def definitions(file: File, chain: str, name: str) -> tuple[Definition, ...]:

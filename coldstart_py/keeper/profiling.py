@@ -46,37 +46,43 @@ class Profiler:
 
     def profiles(self, sources: Sequence[Source]) -> list[tuple[PackedProfile, bytes]]:
         symbols = [source.facts.symbols[:LAST_LINE] for source in sources]
-        texts, declared = list[str](), list[dict[int, int]]()
+        texts: list[str] = []
         for source, own in zip(sources, symbols, strict=True):
             folder, _, name = source.path.rpartition("/")
             stem = name.rpartition(".")[0] or name
             body = _EMBEDDED.sub(";base64,", source.text) if ";base64," in source.text else source.text
             texts += (body, "\n".join([each.name.replace("\n", " ") for each in own]), stem, folder)
-            declared.append(self._declared(source, stem, own))
+        declared = [self._declared(stem, own) for stem, own in zip(texts[_STEM::_TEXTS], symbols, strict=True)]
+        for source, terms in zip(sources, declared, strict=True):
+            terms.update(dict.fromkeys(_message_terms(source), 1))
+        line_kinds = [_line_kinds(source.text, source.facts) for source in sources]
         places = _Places(self.terms, texts)
         profiles = [
             PackedProfile(
                 places.packed(_TEXTS * number + _BODY),
                 places.packed(_TEXTS * number + _NAMES),
-                _line_kinds(source.text, source.facts),
+                line_kinds[number],
                 places.name_sizes(_TEXTS * number + _NAMES, len(own)),
                 bytes([_KIND_PLACES[each.kind] for each in own]),
                 _spans(own),
             )
-            for number, (source, own) in enumerate(zip(sources, symbols, strict=True))
+            for number, own in enumerate(symbols)
         ]
         return list(zip(profiles, _postings(places, declared), strict=True))
 
-    def _declared(self, source: Source, stem: str, symbols: list[Symbol]) -> dict[int, int]:
+    def _declared(self, stem: str, symbols: list[Symbol]) -> dict[int, int]:
         name_id = self.terms.name_id
         declared = {name_id(stem): _FILE_NAME}
         for symbol in symbols:
             if (strength := _STRENGTHS[symbol.kind]) > declared.get(term := name_id(symbol.name), 0):
                 declared[term] = strength
-        if source.role not in (roles.DOC, roles.GENERATED):
-            keys = templates.keys_of_file(source.text, source.role == roles.LOCALE)
-            declared |= dict.fromkeys(map(words.term_id, keys), 1)
         return declared
+
+
+def _message_terms(source: Source) -> list[int]:
+    if source.role in (roles.DOC, roles.GENERATED):
+        return []
+    return list(map(words.term_id, templates.keys_of_file(source.text, source.role == roles.LOCALE)))
 
 
 class _Places:

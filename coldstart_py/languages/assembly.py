@@ -203,7 +203,7 @@ class Assembly:
             counts[label] = overload + 1
             each.key = key_of(each.owner, each.name, overload)
             self._keys.append(each.key)
-            self.symbols.append(Symbol._make((
+            self.symbols.append(tuple.__new__(Symbol, (
                 each.name, each.owner, each.kind, each.signature, exported,
                 each.line, each.start_line, each.end_line, overload,
             )))  # fmt: skip

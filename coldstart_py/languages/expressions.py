@@ -55,6 +55,10 @@ class Expressions:
         self.done: dict[int, int] = {}
         self.receivers: dict[Scope, tuple[int, ...]] = {}
         self.depth = 0
+        # Compiled code reads its own attributes many times as fast as those of `rules`, and these are for every name.
+        self._self_words, self._untyped_words = self.rules.self_words, self.rules.untyped_words
+        self._has_extensions, self._lambda_receivers = self.rules.has_extensions, self.rules.lambda_receivers
+        self._bare_calls, self._hoists = self.rules.bare_calls, self.rules.hoists
         self._builders: dict[str, Callable[[Match, Scope, int], int]] = {}  # by role
 
     def release(self) -> None:
@@ -106,8 +110,8 @@ class Expressions:
     def _word(self, leaf: int, node: Node, scope: Scope) -> int:
         if leaf == _BUILTIN:
             text = self.matches.text(node)
-            return NOTHING if text in self.rules.untyped_words else self.add((o.BUILTIN, text))
-        if leaf == _SELF and o.THIS in scope.bound and not self.rules.has_extensions:
+            return NOTHING if text in self._untyped_words else self.add((o.BUILTIN, text))
+        if leaf == _SELF and o.THIS in scope.bound and not self._has_extensions:
             holder = scope.holder(o.THIS)  # a function with a `this` of its own
             if holder is not None and holder.chain == scope.chain:
                 return self.bound(holder.names[o.THIS][-1])
@@ -123,22 +127,22 @@ class Expressions:
 
     def name(self, text: str, node: Node, scope: Scope, want: int, call: Match | None = None) -> int:
         rules, wanted = self.rules, want & o.WANT
-        if text in rules.self_words:
+        if text in self._self_words:
             return self.add((o.SELF, scope.chain, wanted != TYPE and bool(scope.place & o.IN_STATIC)))
-        if wanted == TYPE and text in rules.untyped_words:
+        if wanted == TYPE and text in self._untyped_words:
             return NOTHING
         if text in scope.bound and (wanted != CALLABLE or not (call and rules.separate_calls)):
-            bindings = scope.bindings(text, node.start_byte, rules.hoists)
+            bindings = scope.bindings(text, node.start_byte, self._hoists)
             if wanted == TYPE and not rules.dynamic:
                 bindings = [each for each in bindings if each.flags & o.HOISTED]
-            if bindings and rules.lambda_receivers and (call or text == o.THIS):
+            if bindings and self._lambda_receivers and (call or text == o.THIS):
                 # A variable hides a function only if it can be called, and a lambda may have a nearer `this`.
                 held = self.bound(bindings[0]) if call else None
                 return held if held == NOTHING else sought(self, text, scope, call, variable=held)
             if bindings:
                 known = bindings[0].expression
                 return known if known is not None and known > NULL else self._local(bindings)
-        if rules.has_extensions and (call or (rules.lambda_receivers and wanted == VALUE)):
+        if self._has_extensions and (call or (self._lambda_receivers and wanted == VALUE)):
             return self._used(sought(self, text, scope, call), node, scope, wanted)
         index = self.add((o.NAME, text, scope.chain, want | scope.place))
         return index if wanted == CALLABLE else self._used(index, node, scope, wanted)
@@ -154,7 +158,7 @@ class Expressions:
     def _used(self, index: int, node: Node, scope: Scope, wanted: int) -> int:
         if wanted != CALLABLE:
             row = node.start_point[0]
-            if self.rules.bare_calls and wanted == VALUE:
+            if self._bare_calls and wanted == VALUE:
                 self.calls += (index, row, scope.inside)
             elif self.uses.setdefault((index, scope.inside), row) > row:
                 self.uses[index, scope.inside] = row
@@ -243,7 +247,7 @@ class Expressions:
 
     def _expected_argument(self, node: Node, parent: Node, scope: Scope) -> int:
         outer = parent.parent
-        for around in (parent, outer, outer and outer.parent) if self.rules.lambda_receivers else (parent, outer):
+        for around in (parent, outer, outer and outer.parent) if self._lambda_receivers else (parent, outer):
             call = self.forms.get(around.id) if around is not None else None
             if call is not None and call.pattern.role in ("call", "new"):
                 arguments = self._arguments(call)
@@ -289,7 +293,7 @@ class Expressions:
         if p.OBJECT not in captures:
             return self.name(text, name, scope, CALLABLE, call)
         receiver = self.of(captures[p.OBJECT][0], scope)
-        if self.rules.has_extensions:
+        if self._has_extensions:
             return sought(self, text, scope, call, receiver)
         return self.add((o.MEMBER, text, CALLABLE, receiver))
 
@@ -319,12 +323,12 @@ class Expressions:
         wanted = TYPE if match.pattern.flags & o.AS_TYPE else want & o.WANT
         receiver = self.of(captures[p.OBJECT][0], scope, TYPE | want & ~o.WANT if wanted == TYPE else VALUE)
         name = captures[p.NAME][0]
-        if not receiver and wanted != CALLABLE and not self.rules.bare_calls:
+        if not receiver and wanted != CALLABLE and not self._bare_calls:
             return NOTHING
         text = self.matches.text(name)
-        if wanted == TYPE and text in self.rules.untyped_words:
+        if wanted == TYPE and text in self._untyped_words:
             return NOTHING
-        if wanted == VALUE and self.rules.has_extensions:
+        if wanted == VALUE and self._has_extensions:
             index = sought(self, text, scope, None, receiver, assigned=bool(match.pattern.flags & o.REUSE))
             return self._used(index, name, scope, wanted)
         return self._used(self.add((o.MEMBER, text, wanted, receiver)), name, scope, wanted)

@@ -99,6 +99,7 @@ class Scopes:
         self.top = self.current = Scope(None, FOREVER)
         self._starts = [0]
         self._scopes = [self.top]
+        self._last, self._since, self._until = self.top, 0, 0  # the last answer of `at`, and the positions that have it
 
     def advance(self, position: int) -> Scope:
         scope = self.current
@@ -116,7 +117,7 @@ class Scopes:
         return scope
 
     def around(self, start: int, end: int) -> Scope:
-        scope = self._scopes[bisect_right(self._starts, start) - 1]
+        scope = self.at(start)
         while scope.end < end and scope.parent is not None:
             scope = scope.parent
         return scope
@@ -131,4 +132,8 @@ class Scopes:
             scope.function = scope.declaration = scope.inside = scope.body = None  # type: ignore[assignment]
 
     def at(self, position: int) -> Scope:
-        return self._scopes[bisect_right(self._starts, position) - 1]
+        if not self._since <= position < self._until:
+            after = bisect_right(self._starts, position)
+            self._last, self._since = self._scopes[after - 1], self._starts[after - 1]
+            self._until = self._starts[after] if after < len(self._starts) else FOREVER
+        return self._last

@@ -5,7 +5,9 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from coldstart_py import quick_zlib
+import numpy as np
+
+from coldstart_py import quick_zlib, runs
 from coldstart_py.graph.links import Links, References
 from coldstart_py.languages.facts import Facts
 from coldstart_py.store import format as layout
@@ -93,7 +95,8 @@ def link_rows(file: layout.File, family: str, links: Links, id_of: Callable[[str
     counts = {layout.loose_term(family, name): min(len(calls) // 2, 0xFFFF) for name, calls in loose.items()}
     packed = {name: array("i", calls).tobytes() for name, calls in loose.items()}
     outgoing = squeeze((packed, layout.pack((links.external, links.external_bases, own))))
-    return LinkRows(file.id, outgoing, edges, _postings(counts), links.reads.tobytes(), links.failed)
+    reads = runs.distinct(np.sort(np.frombuffer(links.reads, np.uint32))).tobytes()
+    return LinkRows(file.id, outgoing, edges, _postings(counts), reads, links.failed)
 
 
 def vectors(bits: bytes, lines: list[int]) -> Vectors:

@@ -125,7 +125,7 @@ def test_patches_equal_a_fresh_build(write, seed):
             links[each] = Linker(MemoryLibrary(facts)).link_or_raise(each, facts[each].sites)
         fresh = link_all(facts, dice.sample(sorted(facts), len(facts)))
         assert {each: linked[:5] for each, linked in links.items()} == {each: new[:5] for each, new in fresh.items()}
-        assert all(links[each].reads == fresh[each].reads for each in relinked)
+        assert all(set(links[each].reads) == set(fresh[each].reads) for each in relinked)
         crossing += sum(reference[0] != each for each in fresh for reference in references(fresh[each]))
     assert crossing
 
