@@ -12,18 +12,22 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from queue import SimpleQueue
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from coldstart_py.keeper.batches import Shares
 from coldstart_py.keeper.desk import own_python
-from coldstart_py.keeper.workshop import Site
 from coldstart_py.workspace.git import NO_WINDOW
 
+if TYPE_CHECKING:
+    from coldstart_py.keeper.workshop import Site
+
+MOST_WORKERS = 32
 _ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1")
 # Or glibc would give the arrays of each batch back to the system, which then clears them for the next.
 _KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(64 << 20)}
 _AHEAD = 24  # batches that may be done while an earlier, long one is not
 _running: set[subprocess.Popen[bytes]] = set()
+_for_the_next_crew: list["Worker"] = []
 
 
 class Crashed(Exception):
@@ -32,6 +36,14 @@ class Crashed(Exception):
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def start_ahead() -> None:
+    """Before a large first build, so that the workers load while the keeper does."""
+    for _ in range(min(cores(), MOST_WORKERS)):
+        _for_the_next_crew.append(worker := Worker())
+        with suppress(OSError):  # its first job meets this too, and reports it
+            worker.start()
 
 
 def dismiss_all() -> None:
@@ -74,7 +86,7 @@ class Worker:
             _widen(self._process.stdout)
         return self._process
 
-    def run(self, site: Site, job: str, items: Sequence[Any]) -> list[Any]:
+    def run(self, site: "Site", job: str, items: Sequence[Any]) -> list[Any]:
         process = self.start()
         jobs, results = process.stdin, process.stdout
         assert jobs and results
@@ -104,7 +116,7 @@ class Worker:
 
 class Crew:
     def __init__(self) -> None:
-        self._workers = [Worker() for _ in range(cores())]
+        self._workers = [_for_the_next_crew.pop() if _for_the_next_crew else Worker() for _ in range(cores())]
 
     def start(self, count: int) -> None:
         """Ahead of their first job, so that they load meanwhile."""
@@ -112,7 +124,7 @@ class Crew:
             worker.start()
 
     def map(
-        self, site: Site, job: str, shares: Shares, most: int, instead: Callable[[Any], Any] | None
+        self, site: "Site", job: str, shares: Shares, most: int, instead: Callable[[Any], Any] | None
     ) -> Iterator[Any]:
         """The job's results, in the order of taking. `instead` gives the result for an item that crashes a worker."""
         idle: SimpleQueue[int] = SimpleQueue()

@@ -9,7 +9,7 @@ from coldstart_py.embeddings import backends
 from coldstart_py.graph.linker import changed_reads
 from coldstart_py.keeper import batches
 from coldstart_py.keeper.chronicle import History
-from coldstart_py.keeper.crew import Crew, cores
+from coldstart_py.keeper.crew import MOST_WORKERS, Crew, cores
 from coldstart_py.keeper.workshop import Lexicon, Reading, Site, Workshop
 from coldstart_py.store import format as layout
 from coldstart_py.store.database import Database, MemoryDatabase
@@ -40,7 +40,7 @@ class _Job(NamedTuple):
     cut: Callable[[Sequence[Any], int, int], batches.Shares] = batches.in_order
 
 
-_READ = _Job("parsing", 48, 96, 32, needs_index=False, cut=batches.by_language)
+_READ = _Job("parsing", 48, 96, MOST_WORKERS, needs_index=False, cut=batches.by_language)
 _JOBS = {
     "read": _READ,
     "read_and_embed": _READ,

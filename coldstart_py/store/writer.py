@@ -86,7 +86,7 @@ class Writer:
         for table, field in {"cards": "card", "profiles": "profile", "outlines": "outline", "sites": "sites"}.items():
             records = zip(files, map(attrgetter(field), files.values()), strict=True)
             self._many(f"INSERT OR REPLACE INTO {table} VALUES (?, ?)", records)
-        self._add_rows("offers", [(key, i) for i, rows in files.items() for key in rows.offers])
+        self._add_rows("offers", sorted([(key, i) for i, rows in files.items() for key in rows.offers]))
         self._many("INSERT OR IGNORE INTO pending VALUES (?, ?)", itertools.product((layout.LINK, layout.EMBED), files))
 
     def _unlink(self, ids: list[int]) -> None:

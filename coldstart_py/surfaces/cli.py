@@ -12,6 +12,7 @@ from coldstart_py.typed import NoReturn, TextIO
 
 _TAKE_A_VALUE = ("--root", "--cache-dir", "--tools")
 _SHORT_LIVED = ("find", "gs")
+_LARGE_BUILD = 1000  # files
 
 
 class FailedWithAnswer(ColdstartError):
@@ -124,9 +125,10 @@ def _call(command: Command, words: list[str]) -> Call:
 
 
 def _be_the_keeper(words: list[str]) -> str:
+    from coldstart_py.keeper import crew
     from coldstart_py.keeper.desk import Desk
     from coldstart_py.keeper.tenure import Tenure
-    from coldstart_py.workspace import places
+    from coldstart_py.workspace import git, places
 
     words.remove("--daemon")
     arguments = parse(Command("--daemon", "", lambda call: "", (ROOT, CACHE_DIR)), words)
@@ -135,6 +137,8 @@ def _be_the_keeper(words: list[str]) -> str:
     os.umask(0o077)
     if tenure := Tenure.take(root, desk, is_daemon=True):
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        if not os.path.exists(desk.built) and git.tracked_count(root) >= _LARGE_BUILD:
+            crew.start_ahead()
         from coldstart_py.keeper.daemon import Daemon
 
         Daemon(root, desk, tenure).run()

@@ -78,14 +78,19 @@ def folders(work_tree: str) -> tuple[str, str]:
     return own, os.path.normpath(os.path.join(own, small_file(os.path.join(own, "commondir")).strip()))
 
 
-def small_file(path: str) -> str:
+def small_file(path: str, most: int = 1 << 20) -> str:
     try:
         if os.path.isfile(path):
             with open(path, "rb") as file:
-                return os.fsdecode(file.read(1 << 20))
+                return os.fsdecode(file.read(most))
     except (OSError, ValueError):
         pass
     return ""
+
+
+def tracked_count(folder: str) -> int:
+    """From the header of git's index, without running git. 0 unless the folder is a repository's main work tree."""
+    return int.from_bytes(os.fsencode(small_file(os.path.join(folder, ".git", "index"), 12))[8:])
 
 
 def head_files(work_tree: str) -> list[str]:

@@ -103,16 +103,20 @@ class Fusion:
         return list(islice((f.id for f in files if f and not f.skipped and not self._lowered[f.id]), _BY_HISTORY))
 
     def _look_closely(self, ids: list[int]) -> list[Scored]:
+        """What SQLite has to give is fetched first, and all of one kind together, which is kinder to the processor."""
         passages = self._meaning.of_passages(ids) if self._meaning else {}
+        paths = [self._catalog.paths[file_id] for file_id in ids]
+        profiles, dependents = [*map(self._index.profile, ids)], [*map(self._index.dependent_count, ids)]
+        pasts, namings = [*map(self._past.signals, paths)], [*map(self._naming.of_path, paths)]
         scored = []
-        for file_id in ids:
-            path, profile = self._catalog.paths[file_id], self._index.profile(file_id)
-            signals, in_path = self._naming.of_path(path)
+        for file_id, path, profile, count, past, (signals, in_path) in zip(
+            ids, paths, profiles, dependents, pasts, namings, strict=True
+        ):
             lines = text.term_lines(self._question, file_id, profile)
             signals |= text.signals(self._question, profile, lines, in_path)
             signals |= self._naming.of_symbols(file_id, profile)
-            signals |= self._past.signals(path)
-            signals["dependents"] = math.sqrt(math.log1p(self._index.dependent_count(file_id)) / 5)
+            signals |= past
+            signals["dependents"] = math.sqrt(math.log1p(count) / 5)
             closest_line = 0
             if self._meaning and (cosines := passages.get(file_id)):
                 signals["meaning"] = self._meaning.of_file(file_id)
