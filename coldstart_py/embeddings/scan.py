@@ -32,13 +32,16 @@ class Probe:
 
     def of_columns(self, columns: Sequence[bytes]) -> memoryview:
         """From the vectors' first bytes, their second bytes and so on: added as big integers, with a lane for each."""
-        count, total = len(columns[0]), 0
-        wide = bytearray(2 * count)
+        pairs = ((count := len(columns[0])) + 1) // 2
+        mask, even, odd = int.from_bytes(b"\0\xff" * pairs), 0, 0
         for first in range(0, self.width, 4):
-            narrow = sum(map(int.from_bytes, map(bytes.translate, columns[first : first + 4], self._tables[first:])))
-            wide[sys.byteorder == "big" :: 2] = narrow.to_bytes(count)
-            total += int.from_bytes(wide, sys.byteorder)
-        return memoryview(total.to_bytes(2 * count, sys.byteorder)).cast("H")
+            agreed = map(bytes.translate, columns[first : first + 4], self._tables[first:])
+            narrow = sum([int.from_bytes(each, "little") for each in agreed])
+            even += narrow & mask  # a byte would overflow, so each gets its neighbour's room too
+            odd += narrow >> 8 & mask
+        totals = memoryview(bytearray(4 * pairs)).cast("H")
+        totals[::2], totals[1::2] = (_lanes(total, pairs) for total in (even, odd))
+        return totals[:count]
 
     def descending(self, agreements: memoryview) -> Iterator[list[int]]:
         """The places of the agreements, in groups of nearly equal ones, the highest first."""
@@ -52,3 +55,9 @@ class Probe:
 
     def cosine(self, agreement: int) -> float:
         return (2 * agreement - self._total) / self._norm
+
+
+def _lanes(number: int, count: int) -> memoryview:
+    """Its 16-bit lanes, the lowest first."""
+    lanes = memoryview(number.to_bytes(2 * count, sys.byteorder)).cast("H")
+    return lanes if sys.byteorder == "little" else lanes[::-1]

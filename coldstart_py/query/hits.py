@@ -13,7 +13,7 @@ from coldstart_py.query.ranking.text import shared_lines
 from coldstart_py.query.reader import Reader
 from coldstart_py.query.wishes import FindOptions
 from coldstart_py.store.profile import COMMENT, DECLARATION, PREAMBLE
-from coldstart_py.typed import TYPE_CHECKING
+from coldstart_py.typed import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from coldstart_py.records import Hit, Ranked
@@ -22,6 +22,21 @@ _WIDTH = 120
 _DEFINES = 3
 _LINE_FACTORS = {DECLARATION: 1.35, COMMENT: 0.85, PREAMBLE: 0.2}
 _MOST_CONTEXT = 100
+
+
+class Shown(NamedTuple):
+    path: str
+    lines: list[str]
+    symbols: list[Symbol]
+
+
+def load(reader: Reader, ids: Sequence[int]) -> list[Shown]:
+    files = [*map(reader.index.file_by_id, ids)]
+    texts, cards = [*map(reader.source, files)], [*map(reader.index.card, ids)]
+    return [
+        Shown(file.path, text.removesuffix("\n").split("\n") if text else [], card.symbols)
+        for file, text, card in zip(files, texts, cards, strict=True)
+    ]
 
 
 def quote(
@@ -43,17 +58,15 @@ def quote(
 def entry(
     reader: Reader,
     options: FindOptions,
-    file_id: int,
+    file: Shown,
     numbers: Sequence[int],
     words: Sequence[str],
     shares: Mapping[str, float],
-) -> tuple[Ranked, list[Symbol]]:
+) -> Ranked:
     """`numbers` are the lines worth showing, the best first."""
-    file, symbols = reader.index.file_by_id(file_id), reader.index.card(file_id).symbols
-    text = reader.source(file)
-    lines = text.removesuffix("\n").split("\n") if text else []
+    path, lines, symbols = file
     ranked: Ranked = {
-        "path": file.path,
+        "path": path,
         "score": round(sum(shares.values()), 2),
         "coverage": len(words),
         "defines": [],
@@ -65,11 +78,11 @@ def entry(
     if options.explain:
         largest = sorted(shares.items(), key=lambda item: (-abs(item[1]), item[0]))
         ranked["explain"] = {signal: round(share, 2) for signal, share in largest if abs(share) >= 0.005}
-    return ranked, symbols
+    return ranked
 
 
 def describe(
-    reader: Reader, options: FindOptions, question: Question, file: Scored, weights: Mapping[str, float]
+    reader: Reader, options: FindOptions, question: Question, file: Scored, shown: Shown, weights: Mapping[str, float]
 ) -> Ranked:
     leads = sorted(file.leads, key=lambda lead: -lead.strength * weights[lead.signal])
     present = [t for t, lines, named in zip(question.terms, file.lines, file.in_path, strict=True) if lines or named]
@@ -85,10 +98,10 @@ def describe(
     numbers = numbers or _best_lines(question, file, [(v.closeness / 4, v.id) for v in stand_ins])
     words = [term.word for term in sorted(present, key=lambda term: -term.share)]
     shares = {signal: weights.get(signal, 0.0) * value for signal, value in file.signals.items()}
-    ranked, symbols = entry(reader, options, file.id, numbers, words, shares)
+    ranked = entry(reader, options, shown, numbers, words, shares)
     ranked["inPath"] = [term.word for term, named in zip(question.terms, file.in_path, strict=True) if named]
     ranked["defines"] = _defines(
-        question, file, symbols, [n for lead in leads if lead.signal == "declaration" for n in lead.lines]
+        question, file, shown.symbols, [n for lead in leads if lead.signal == "declaration" for n in lead.lines]
     )
     ranked["why"] = [lead.why for lead in leads[:1] if lead.why]
     if not leads and file.signals["coverage"] < 0.5:

@@ -53,7 +53,7 @@ def pools_for(
         if not leads and _is_unknown(question) and (leads := _mend(reader, parts, allowed, meaning)):
             question = terms.parse(reader, _declared_name(reader, leads[0]))
     elif mode != "symbol":
-        leads += Messages(reader, allowed, question.splitter).leads(query)
+        leads += Messages(reader, allowed, question).leads(query)
     if not leads and mode != "symbol":
         _scan_for_unknown_terms(reader, question, allowed)
         if meaning and (mended := _mend_words(reader, question, meaning)):

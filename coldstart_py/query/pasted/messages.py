@@ -6,7 +6,7 @@ from functools import cache
 
 from coldstart_py import templates, words
 from coldstart_py.query.pasted.lead import Lead
-from coldstart_py.query.ranking.terms import file_count, rarity
+from coldstart_py.query.ranking.terms import Question, file_count, rarity
 from coldstart_py.query.reader import Reader
 from coldstart_py.query.scan import matcher
 from coldstart_py.store.index import Postings
@@ -18,8 +18,9 @@ _MOST_USERS = 12
 
 
 class Messages:
-    def __init__(self, reader: Reader, allowed: Collection[int], splitter: words.Splitter) -> None:
-        self._reader, self._index, self._allowed, self._splitter = reader, reader.index, allowed, splitter
+    def __init__(self, reader: Reader, allowed: Collection[int], question: Question) -> None:
+        self._reader, self._index, self._allowed, self._splitter = reader, reader.index, allowed, question.splitter
+        self._looked_up = {term.id: term.postings for term in question.terms}
         self._catalog = reader.index.catalog
         self._text = cache(self._read)
 
@@ -46,9 +47,8 @@ class Messages:
         """The files that hold a phrase of whole words, with its lines. Reads only those with all on one line."""
         identifiers = words.identifiers(phrase)
         terms = {words.term_id(term) for identifier in identifiers for term in self._splitter.terms(identifier)}
-        postings = sorted(
-            ((self._index.postings(term), term) for term in sorted(terms)[:24]), key=lambda p: file_count(p[0])
-        )
+        postings = [(self._looked_up.get(term) or self._index.postings(term), term) for term in sorted(terms)[:24]]
+        postings.sort(key=lambda each: file_count(each[0]))
         ids = _having_all([blocks for blocks, _ in postings[:6]])
         paths, role = self._catalog.paths, self._catalog.role
         find = matcher.literal(phrase)

@@ -103,16 +103,16 @@ class Fusion:
         return list(islice((f.id for f in files if f and not f.skipped and not self._lowered[f.id]), _BY_HISTORY))
 
     def _look_closely(self, ids: list[int]) -> list[Scored]:
-        """What SQLite has to give is fetched first, and all of one kind together, which is kinder to the processor."""
+        """One step for all the files, then the next, so that each step's code stays in the processor's cache."""
         passages = self._meaning.of_passages(ids) if self._meaning else {}
         paths = [self._catalog.paths[file_id] for file_id in ids]
         profiles, dependents = [*map(self._index.profile, ids)], [*map(self._index.dependent_count, ids)]
         pasts, namings = [*map(self._past.signals, paths)], [*map(self._naming.of_path, paths)]
+        term_lines = [*map(text.term_lines, repeat(self._question), ids, profiles)]
         scored = []
-        for file_id, path, profile, count, past, (signals, in_path) in zip(
-            ids, paths, profiles, dependents, pasts, namings, strict=True
+        for file_id, path, profile, lines, count, past, (signals, in_path) in zip(
+            ids, paths, profiles, term_lines, dependents, pasts, namings, strict=True
         ):
-            lines = text.term_lines(self._question, file_id, profile)
             signals |= text.signals(self._question, profile, lines, in_path)
             signals |= self._naming.of_symbols(file_id, profile)
             signals |= past
