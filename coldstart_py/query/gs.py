@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
-from itertools import chain, islice
+from itertools import accumulate, chain, islice
 
 from coldstart_py.graph.links import CALL
 from coldstart_py.languages.facts import Symbol
+from coldstart_py.languages.table import family_of
 from coldstart_py.query.callers import Neighbourhood, Site
 from coldstart_py.query.excerpt import clip, symbol_around
 from coldstart_py.query.locate import locate
@@ -81,11 +82,24 @@ def _describe(reader: Reader, file: File, line: int | None, options: GsOptions, 
     result["lines"] = card.lines
     result["imports"] = [{"path": e.path, "via": e.via} for e in around.outward if e.via and fits(e.path)]
     result["externalImports"] = sorted(filter(fits, set(around.own.external)))
+    if result["externalImports"] and family_of(file.language) == "javascript":
+        _notice_broken_config(reader, file)
     # The files that lean on this one most come first, so that a list cut short keeps them.
     importers = sorted(around.inward, key=lambda edge: (edge.role == TEST, edge.role != SOURCE, -len(edge.data) // 64))
     result["importers"] = [
         {"path": e.path, "via": e.via, "test": e.role == TEST} for e in importers if e.via and fits(e.path)
     ]
+
+
+def _notice_broken_config(reader: Reader, file: File) -> None:
+    folders = ["", *accumulate(name + "/" for name in file.path.split("/")[:-1])]
+    paths = [folder + name for folder in folders for name in ("tsconfig.json", "jsconfig.json")]
+    configs = [each for each in reader.index.files_with_paths(paths) if not each.skipped]
+    if nearest := max(configs, key=lambda each: (len(each.path), each.path), default=None):
+        for problem in reader.index.card(nearest.id).problems:
+            reader.notice(
+                f"{nearest.path} has {problem}: until that is mended, imports by its aliases count as external"
+            )
 
 
 def _symbol(around: Neighbourhood, place: int, symbol: Symbol, limit: int | None) -> SymbolRecord:

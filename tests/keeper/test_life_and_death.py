@@ -44,6 +44,7 @@ from coldstart_py.keeper.service import serve_once
 from coldstart_py.keeper.tenure import Tenure
 from coldstart_py.query.wishes import FindOptions, GsOptions
 from coldstart_py.version import VERSION
+from coldstart_py.workspace import git
 
 
 @pytest.fixture
@@ -191,6 +192,15 @@ def test_workers_never_outlive_the_keeper(project, end):
     assert names(gs(project, "many/m59.py"))[0] == "f59_0"
 
 
+@pytest.mark.parametrize(("excluded", "files"), [("many", 3), ("lib", 1002)])
+def test_workers_that_start_ahead_of_a_large_build_end_with_it_used_or_not(project, excluded, files):
+    empty = {f"many/{n}.txt": "" for n in range(1000)}
+    project.commit("Grow", empty | {".coldstart.toml": f'exclude = ["{excluded}"]\n'})
+    assert git.tracked_count(str(project.root)) == 1003
+    assert keeper(project).children() == []
+    assert status(project)["files"] == files
+
+
 def test_a_killed_worker_costs_no_file(project):
     process = keeper(project)
     with suspended(process):
@@ -202,8 +212,8 @@ def test_a_killed_worker_costs_no_file(project):
 
 def test_a_file_that_crashes_the_parser_is_skipped_once(project, installation):
     with (installation / "languages/extract.py").open("a") as source:
-        source.write("\nimport os\n_sound = extract\n")
-        source.write("extract = lambda path, *rest: os._exit(9) if path == 'bomb.py' else _sound(path, *rest)\n")
+        source.write("\nimport os\n_sound = extract_all\n")
+        source.write("extract_all = lambda texts, limit: os._exit(9) if 'bomb.py' in texts else _sound(texts, limit)\n")
     project.env |= using(installation) | {"COLDSTART_WATCH": "off"}
     assert project.write({"bomb.py": define("bomb")}).gs("bomb.py")["skipped"] == "it crashes the parser"
     process = keeper(project)
@@ -270,8 +280,8 @@ def test_a_query_that_waited_out_a_long_first_build_has_no_notice(project, monke
 
 def test_a_parse_that_ran_out_of_time_is_tried_again(project, installation):
     with (installation / "languages/extract.py").open("a") as source:
-        source.write("\n_patient = extract\n")
-        source.write("extract = lambda path, text, seconds: _patient(path, text, seconds if seconds > 5 else 0)\n")
+        source.write("\n_patient = extract_all\n")
+        source.write("extract_all = lambda texts, seconds: _patient(texts, seconds if seconds > 5 else 0)\n")
     project.env |= using(installation)
     answer = project.gs("app.py")
     assert (answer["symbols"], "parsing took more than" in answer["notices"][0]) == ([], True)

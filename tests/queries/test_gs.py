@@ -120,6 +120,19 @@ def test_a_file_without_a_grammar_and_an_ignored_one_are_answered(project):
     assert "not indexed: ignored by git" in project.out("gs", "a.log")
 
 
+def test_a_tsconfig_that_is_not_json_is_named_where_its_aliases_are_missed(project):
+    config = '/* two\nlines */ {\n"compilerOptions": {"paths": {"@/*": ["./*"]}}%s\n}\n'
+    sources = {"a.ts": 'import { b } from "@/b";\n', "b.ts": "export const b = 1;\n"}
+    project.write({f"{folder}/{name}": text for folder in ("web", "web/own") for name, text in sources.items()})
+    project.write({"web/tsconfig.json": config % " oops", "web/own/tsconfig.json": "// nothing yet\n"})
+    assert "web/tsconfig.json has invalid JSON near line 3" in project.out("gs", "web/a.ts")
+    assert "invalid JSON near line 3" in project.out("gs", "web/tsconfig.json")
+    assert "JSON" not in project.out("gs", "web/b.ts") + project.out("gs", "web/own/a.ts")
+    mended = project.write({"web/tsconfig.json": config % ","}).gs("web/a.ts")
+    assert [each["path"] for each in mended["imports"]] == ["web/b.ts"]
+    assert "JSON" not in str(mended["notices"])
+
+
 def test_text_is_cut_to_its_budget_but_all_and_json_are_not(project):
     names = [f"function_number_{n}" for n in range(400)]
     users = {f"users/user_number_{n}.py": f"from hub import {names[n]}\n{names[n]}()\n" for n in range(300)}

@@ -5,9 +5,9 @@
 
 ; Declarations
 (class name: (constant) @name superclass: (_)? @detail) @define.class.open
-(class name: (scope_resolution scope: (_)? @owner name: (_) @name) superclass: (_)? @detail) @define.class.open
+(class name: (_ scope: (_)? @owner name: (_) @name) superclass: (_)? @detail) @define.class.open
 (module name: (constant) @name) @define.module.open
-(module name: (scope_resolution scope: (_)? @owner name: (_) @name)) @define.module.open
+(module name: (_ scope: (_)? @owner name: (_) @name)) @define.module.open
 (_
   left: (constant) @name "="
   right: (_ receiver: (constant) @_maker method: (identifier) @_new block: (_)? @body)
@@ -134,7 +134,7 @@
 (scope_resolution scope: [(constant) (scope_resolution)] @same)
 (element_reference object: (_) @value) @index
 (parenthesized_statements (_) @value .) @same
-(assignment right: (assignment right: (_) @value) @same)
+(assignment right: (_ "=" right: (_) @value) @same)
 (operator_assignment left: [(identifier) (instance_variable) (class_variable)] "||=" right: (_) @value) @same
 (conditional consequence: (_) @value alternative: (_) @value) @either
 (_ operator: "||") @either.all

@@ -19,11 +19,13 @@ _STRING_OR_NOISE = re.compile(r'("(?:[^"\\\n]|\\.)*"?)|//[^\n]*|/\*[\s\S]*?(?:\*
 _STRING_OR_COMMA = re.compile(r'("(?:[^"\\\n]|\\.)*"?)|,(?=\s*[}\]])')
 
 
-def _parse(text: str) -> dict[str, Any]:
-    plain = _STRING_OR_COMMA.sub(lambda each: each[1] or "", _STRING_OR_NOISE.sub(lambda each: each[1] or "", text))
+def _parse(draft: Draft) -> dict[str, Any]:
+    bare = _STRING_OR_NOISE.sub(lambda each: each[1] or "\n" * each[0].count("\n"), draft.text)
+    plain = _STRING_OR_COMMA.sub(lambda each: each[1] or "", bare).lstrip("\ufeff")
     try:
-        value = json.loads(plain.lstrip("\ufeff"), strict=False)
-    except (ValueError, RecursionError):
+        value = json.loads(plain, strict=False) if plain.strip() else {}
+    except (ValueError, RecursionError) as error:
+        draft.problems.append(f"invalid JSON near line {getattr(error, 'lineno', 1)}")
         return {}
     return value if isinstance(value, dict) else {}
 
@@ -43,14 +45,14 @@ def _mapping(value: Any) -> dict[str, list[str]]:
 def read_settings(draft: Draft) -> None:
     name = draft.path.rpartition("/")[2]
     if name == "package.json":
-        _read_package(draft, _parse(draft.text))
+        _read_package(draft, _parse(draft))
     elif name == "pnpm-workspace.yaml":
         listed = re.search(r"^packages:(.*(?:\n[ \t#-].*|\n(?=\n))*)", draft.text, re.MULTILINE)
         draft.published["workspaces"] = re.findall(
             r"[!\w.*@][^\s,'\"\]]*", re.sub(r"#.*", "", listed[1] if listed else "")
         )
     elif name.startswith(("tsconfig", "jsconfig")) or (len(draft.text) < 100_000 and '"compilerOptions"' in draft.text):
-        config = _parse(draft.text)
+        config = _parse(draft)
         options = config.get("compilerOptions")
         options = options if isinstance(options, dict) else {}
         base = options.get("baseUrl")

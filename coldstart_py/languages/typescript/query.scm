@@ -1,3 +1,4 @@
+; An inner node is `_` where its fields tell its type: naming it takes long to compile.
 (comment) @comment
 
 ; Imports and exports
@@ -25,7 +26,7 @@
 (export_statement "=" . (_) @value (#set! name "=")) @export
 (assignment_expression left: (member_expression) @_target right: (_) @value (#eq? @_target "module.exports") (#set! name "=")) @export
 (assignment_expression
-  left: (member_expression object: (_) @_target property: (_) @name)
+  left: (_ object: (_) @_target property: (_) @name)
   right: [(identifier) (member_expression) (call_expression)] @value
   (#any-of? @_target "exports" "module.exports")) @export
 
@@ -58,7 +59,7 @@
 (function_declaration name: (_) @name return_type: (_)? @type body: (_) @body) @define.function
 (generator_function_declaration name: (_) @name return_type: (_)? @type body: (_) @body) @define.function
 (function_signature name: (_) @name return_type: (_)? @type) @define.function.prototype
-(class_body (method_definition name: (_) @name return_type: (_)? @type body: (_) @body) @define.method)
+(class_body (_ name: (_) @name return_type: (_)? @type body: (_) @body) @define.method)
 (class_body (method_signature name: (_) @name return_type: (_)? @type) @define.method.prototype)
 (abstract_method_signature name: (_) @name return_type: (_)? @type) @define.method
 (interface_body (method_signature name: (_) @name return_type: (_)? @type) @define.method)
@@ -78,36 +79,36 @@
   value: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)] @lambda) @define.function
 (variable_declaration (variable_declarator name: (_) @name type: (_)? @type value: (_)? @value) @define.variable.top)
 (lexical_declaration (variable_declarator name: (_) @name type: (_)? @type value: (_)? @value) @define.variable)
-(variable_declarator value: (object (method_definition name: (_) @name return_type: (_)? @type body: (_) @body) @define.method))
+(variable_declarator value: (object (_ name: (_) @name return_type: (_)? @type body: (_) @body) @define.method))
 (variable_declarator
   value: (object (pair
     key: (property_identifier) @name
     value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)] @lambda) @define.method))
 (assignment_expression
-  left: (member_expression object: (_) @_target property: (_) @name)
+  left: (_ object: (_) @_target property: (_) @name)
   right: [(arrow_function body: (_) @body) (function_expression body: (_) @body)] @lambda
   (#any-of? @_target "exports" "module.exports")) @define.function.exported.export_only
 (assignment_expression
   left: (_) @_target
   right: (object [
-    (method_definition name: (_) @name return_type: (_)? @type body: (_) @body)
+    (_ name: (_) @name return_type: (_)? @type body: (_) @body)
     (pair key: (_) @name value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)] @lambda)
   ] @define.function.exported.export_only)
   (#eq? @_target "module.exports"))
 (program
   (expression_statement
     (assignment_expression
-      left: (member_expression object: (identifier) @owner property: (_) @name)
+      left: (_ object: (identifier) @owner property: (_) @name)
       right: [(arrow_function body: (_) @body) (function_expression body: (_) @body)] @lambda
       (#not-match? @owner "^(module|exports|window|global|globalThis)$")) @define.method))
 (assignment_expression
-  left: (member_expression object: (member_expression object: (identifier) @owner property: (_) @_prototype) property: (_) @name)
+  left: (_ object: (_ object: (identifier) @owner property: (_) @_prototype) property: (_) @name)
   right: (function_expression body: (_) @body) @lambda
   (#eq? @_prototype "prototype")) @define.method
 (assignment_expression
   left: (_) @_target right: (function_expression name: (_) @name body: (_) @body) @lambda
   (#eq? @_target "module.exports")) @define.function.exported
-(assignment_expression left: (member_expression object: (this) property: (_) @name) right: (_) @value) @define.property.field.hidden
+(assignment_expression left: (_ object: (this) property: (_) @name) right: (_) @value) @define.property.field.hidden
 (type_parameter name: (_) @name !constraint value: (default_type (_) @type)) @generic
 (type_parameter name: (_) @name constraint: (constraint (_) @type)?) @generic
 
@@ -116,7 +117,7 @@
 (arrow_function return_type: (_)? @type body: (_) @value) @function
 (function_expression return_type: (_)? @type) @function.receiver
 (generator_function return_type: (_)? @type) @function
-(object (method_definition name: (_) @name return_type: (_)? @type) @function.receiver)
+(object (_ name: (_) @name return_type: (_)? @type) @function.receiver)
 (object_type (method_signature name: (_) @name return_type: (_)? @type) @function)
 (call_signature return_type: (_)? @type) @function
 (interface_body (call_signature) @base.quiet)
