@@ -74,7 +74,7 @@ class Expressions:
     def of_evaluated(self) -> None:
         """Like `of`, for each of `Matches.evaluated`."""
         self.depth = 1
-        for end, start, key in self.matches.evaluated:
+        for end, start, _, key in self.matches.evaluated:
             if key not in self.done:
                 self.done[key] = NOTHING
                 self.done[key] = self._build(self.forms[key], self.declarer.scopes.around(-start, end), VALUE)

@@ -28,7 +28,7 @@ class Matches:
         self.forms: dict[int, Match] = {}  # expressions, by node
         self.placed: list[Any] = []  # scopes and what they declare, in order: start first, and the match last
         self.listed: dict[str, list[Match]] = {role: [] for role in _LISTED}
-        self.evaluated: list[Any] = []  # calls and casts, the inner ones first: end, -start, node's id
+        self.evaluated: list[Any] = []  # calls and casts, the inner ones first: end, -start, a count, node's id
         self.members: list[Node] = []
         self._calls_of_verbs: dict[Node, None] = {}
         verbs = compiled.verbs
@@ -67,7 +67,7 @@ class Matches:
             if pattern.rank < rival.pattern.rank:
                 self.forms[key] = match
         elif role in _EVALUATED or (role == "builtin" and pattern.flags & AS_TYPE):
-            self.evaluated.append((node.end_byte, -node.start_byte, key))
+            self.evaluated.append((node.end_byte, -node.start_byte, len(self.evaluated), key))
         elif role == "member":
             self.members.append(node)
 

@@ -8,7 +8,8 @@ import pytest
 from linked import check, link_all
 
 from coldstart_py.languages import grammars, table
-from coldstart_py.languages.extract import extract, extract_or_raise
+from coldstart_py.languages.extract import extract, extract_all, extract_or_raise
+from coldstart_py.languages.rules import rules_for
 
 DEEP = 10_000
 
@@ -74,6 +75,27 @@ def test_running_out_of_time_is_a_problem_and_spoils_no_later_file():
     assert late.unfinished
     assert late.problems
     assert [each.name for each in extract("b.py", "def b(): pass").symbols] == ["b"]
+
+
+def test_files_that_are_extracted_together_know_nothing_of_each_other(monkeypatch):
+    monkeypatch.setattr(rules_for("go"), "finish", lambda draft: 1 / 0)
+    texts = {
+        "a.rb": "class A\n  def shown; end\n  private\n  def hidden; end\nend\n",
+        "notes.txt": "",
+        "fails.go": "package fails\nfunc F() {}\n",
+        "b.rb": "class B\n  def shown; end\n  def hidden; end\nend\n",
+        "README.md": "# Title\n",
+        "C.java": "package c;\nimport a.B;\nclass C { B f() { return f(); }\n",
+    }
+    together = extract_all(texts)
+    assert together == [extract(path, text) for path, text in texts.items()]
+    assert [len(facts.symbols) for facts in together] == [3, 0, 0, 3, 1, 2]
+    assert together[2].problems == ["its symbols could not be read (ZeroDivisionError)"]
+
+
+def test_facts_are_the_same_wherever_in_memory_the_tree_lies():
+    text = "".join(f"[Flag{n}] enum E{n} {{}}\n" for n in range(50))  # two calls that start and end together
+    assert len({facts.sites for facts in extract_all({f"{n}.cs": text for n in range(20)})}) == 1
 
 
 def test_a_broken_file_keeps_what_parsed():
