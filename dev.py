@@ -27,7 +27,8 @@ def install(extra: str, compiled: bool) -> None:
     """Again whenever pyproject.toml has changed, or a source that is to be `compiled`."""
     wanted, stamp = (HERE / "pyproject.toml").read_bytes(), PROGRAMS.parent / f"installed-{extra or 'plain'}"
     native = runpy.run_path(str(HERE / "coldstart_py/native.py"))
-    sources = os.fsencode(native["build_folder"]()) if native["is_wanted"]() else b""
+    lacks_a_build = native["is_wanted"]() and not native["built_files"]()
+    sources = os.fsencode(native["build_folder"]()) if lacks_a_build else b""  # so that one failed try is enough
     if stamp.exists() and stamp.read_bytes().startswith(wanted + sources if compiled else wanted):
         return
     print("Setting up .venv, which takes a minute or two ...", file=sys.stderr)

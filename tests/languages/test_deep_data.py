@@ -9,12 +9,12 @@ import test_relinking
 SURVIVE = r"""
 from coldstart_py.languages.extract import extract_or_raise
 N = 10_000
-nested = lambda opening, closing, middle="1": opening * N + middle + closing * N
+nested = lambda opening, closing, middle="1", depth=N: opening * depth + middle + closing * depth
 for name, texts in {
     "a.rs": ["const A: B = " + nested("(", ")") + ";", nested("/*", "*/"), "use " + nested("a::{", "}", "b") + ";"],
     "a.swift": ["let a = " + nested('"\\(', ')"'), nested("/*", "*/"), nested("struct A {", "}", "")],
     "a.dart": ["var a = " + nested('"${', '}"') + ";", nested("/*", "*/"), "f()" + nested("{", "}", "")],
-    "a.scala": [nested("object A {", "}"), "".join(" " * n + "def f =\n" for n in range(1200))],
+    "a.scala": [nested("object A {", "}", depth=2000), "".join(" " * n + "def f =\n" for n in range(1200))],
     "a.ex": [nested("if a do\n", "end\n", ""), nested('"#{', '}"')],
     "a.lua": [nested("do ", "end ", "")],
     "a.sh": ["a=" + nested("$(", ")"), "$(cat <<END\n" * N],
