@@ -81,10 +81,8 @@ def _ranked(reader: Reader, options: FindOptions, allowed: Collection[int], resu
         from coldstart_py.query.ranking.rerank import reranked
 
         files = reranked(reader, question, files, found)
-    page = files[end - options.max : end]
     result["ranked"] = [
-        hits.describe(reader, options, question, each, shown, weights)
-        for each, shown in zip(page, hits.load(reader, [each.id for each in page]), strict=True)
+        hits.describe(reader, options, question, each, weights) for each in files[end - options.max : end]
     ]
     missing = [term.word for term in question.terms if not term.files and not term.word.isdecimal()]
     if missing and len(question.terms) > 1 and not (files and files[0].leads) and options.mode != "semantic":
@@ -109,9 +107,8 @@ def _exact(
         declared = ((match, reader.index.card(match[0]).symbols) for match in found)
         found = [m for m, symbols in declared if any(s.kind == options.kind and s.line in m[1] for s in symbols)]
     end = options.page * options.max
-    page = found[end - options.max : end]
-    for (_, lines, shares), shown in zip(page, hits.load(reader, [match[0] for match in page]), strict=True):
-        ranked, symbols = hits.entry(reader, options, shown, lines, [needle], shares), shown.symbols
+    for file_id, lines, shares in found[end - options.max : end]:
+        ranked, symbols = hits.entry(reader, options, file_id, lines, [needle], shares)
         ranked["why"] = [f"on {len(lines)} line{'s' * (len(lines) > 1)}"]
         ranked["defines"] = [s.name for s in symbols if s.line in lines and s.name.lower() == needle.lower()][:1]
         result["ranked"].append(ranked)

@@ -13,7 +13,7 @@ from coldstart_py.query.ranking.text import shared_lines
 from coldstart_py.query.reader import Reader
 from coldstart_py.query.wishes import FindOptions
 from coldstart_py.store.profile import COMMENT, DECLARATION, PREAMBLE
-from coldstart_py.typed import TYPE_CHECKING, NamedTuple
+from coldstart_py.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from coldstart_py.records import Hit, Ranked
@@ -22,21 +22,6 @@ _WIDTH = 120
 _DEFINES = 3
 _LINE_FACTORS = {DECLARATION: 1.35, COMMENT: 0.85, PREAMBLE: 0.2}
 _MOST_CONTEXT = 100
-
-
-class Shown(NamedTuple):
-    path: str
-    lines: list[str]
-    symbols: list[Symbol]
-
-
-def load(reader: Reader, ids: Sequence[int]) -> list[Shown]:
-    files = [*map(reader.index.file_by_id, ids)]
-    texts, cards = [*map(reader.source, files)], [*map(reader.index.card, ids)]
-    return [
-        Shown(file.path, text.removesuffix("\n").split("\n") if text else [], card.symbols)
-        for file, text, card in zip(files, texts, cards, strict=True)
-    ]
 
 
 def quote(
@@ -58,15 +43,17 @@ def quote(
 def entry(
     reader: Reader,
     options: FindOptions,
-    file: Shown,
+    file_id: int,
     numbers: Sequence[int],
     words: Sequence[str],
     shares: Mapping[str, float],
-) -> Ranked:
+) -> tuple[Ranked, list[Symbol]]:
     """`numbers` are the lines worth showing, the best first."""
-    path, lines, symbols = file
+    file, symbols = reader.index.file_by_id(file_id), reader.index.card(file_id).symbols
+    text = reader.source(file)
+    lines = text.removesuffix("\n").split("\n") if text else []
     ranked: Ranked = {
-        "path": path,
+        "path": file.path,
         "score": round(sum(shares.values()), 2),
         "coverage": len(words),
         "defines": [],
@@ -78,11 +65,11 @@ def entry(
     if options.explain:
         largest = sorted(shares.items(), key=lambda item: (-abs(item[1]), item[0]))
         ranked["explain"] = {signal: round(share, 2) for signal, share in largest if abs(share) >= 0.005}
-    return ranked
+    return ranked, symbols
 
 
 def describe(
-    reader: Reader, options: FindOptions, question: Question, file: Scored, shown: Shown, weights: Mapping[str, float]
+    reader: Reader, options: FindOptions, question: Question, file: Scored, weights: Mapping[str, float]
 ) -> Ranked:
     leads = sorted(file.leads, key=lambda lead: -lead.strength * weights[lead.signal])
     present = [t for t, lines, named in zip(question.terms, file.lines, file.in_path, strict=True) if lines or named]
@@ -98,10 +85,10 @@ def describe(
     numbers = numbers or _best_lines(question, file, [(v.closeness / 4, v.id) for v in stand_ins])
     words = [term.word for term in sorted(present, key=lambda term: -term.share)]
     shares = {signal: weights.get(signal, 0.0) * value for signal, value in file.signals.items()}
-    ranked = entry(reader, options, shown, numbers, words, shares)
+    ranked, symbols = entry(reader, options, file.id, numbers, words, shares)
     ranked["inPath"] = [term.word for term, named in zip(question.terms, file.in_path, strict=True) if named]
     ranked["defines"] = _defines(
-        question, file, shown.symbols, [n for lead in leads if lead.signal == "declaration" for n in lead.lines]
+        question, file, symbols, [n for lead in leads if lead.signal == "declaration" for n in lead.lines]
     )
     ranked["why"] = [lead.why for lead in leads[:1] if lead.why]
     if not leads and file.signals["coverage"] < 0.5:
