@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from itertools import groupby
 
 from Stemmer import Stemmer
 
@@ -44,7 +45,7 @@ def parts(identifier: str) -> list[str]:
     for match in _PART.finditer(shape):
         part = identifier[match.start() : match.end()].casefold()
         # Chinese, Japanese and Korean put no spaces between words: overlapping pairs stand in for them.
-        for run in filter(None, re.split("([\u2e80-\ud7ff]+)", part)):
+        for run in ("".join(letters) for _, letters in groupby(part, lambda letter: "\u2e80" <= letter <= "\ud7ff")):
             found += [run[at : at + 2] for at in range(max(1, len(run) - 1))] if run[0] >= "\u2e80" else [run]
     return found
 

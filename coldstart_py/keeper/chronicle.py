@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Mapping
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -22,7 +23,6 @@ class History(NamedTuple):
     version: list[str]  # equal for equal histories
     log: list[git.Commit]
     changes: list[Change]
-    by_term: dict[int, bytes]  # the ages of the changes whose subjects hold each term, packed
     gap: str | None  # what is missing from it
 
 
@@ -54,7 +54,7 @@ class Chronicle:
         """`known` holds the commits that were read before."""
         work_tree = work_tree_of(self._root)
         if not version[0] or work_tree is None:
-            return History(version, [], [], {}, version[1])
+            return History(version, [], [], version[1])
         head, prefix, shallow = version
         cut_off = set(shallow.split())  # these seem to add every file
         commits = {commit.id: commit for commit in map(git.Commit._make, known)}
@@ -66,7 +66,7 @@ class Chronicle:
                 commits |= {commit.id: _trimmed(commit) for commit in repository.commits(missing)}
         except git.GitError as error:
             why = "a partial clone lacks its trees" if is_partial else f"git can't read the commits ({error})"
-            return History(["", ""], [], [], {}, f"no history: {why}")
+            return History(["", ""], [], [], f"no history: {why}")
         log = [commits[commit_id] for commit_id in ids if commit_id in commits]
         changes = [Change(c.subject, c.time, len(c.paths), paths) for c, paths in under_present_names(log, prefix)]
         gap = None
@@ -74,7 +74,7 @@ class Chronicle:
             gap = f"shallow clone: history has only {len(ids) + 1} of its commits (`git fetch --unshallow` gets all)"
         elif is_partial:
             gap = "partial clone: history may stop where a file was renamed and edited at once"
-        return History(version, log, changes, _by_term(changes), gap)
+        return History(version, log, changes, gap)
 
     def absent_files(self) -> list[str]:
         """Notices about files that the repository has and this work tree doesn't."""
@@ -110,9 +110,12 @@ def _trimmed(commit: git.Commit) -> git.Commit:
     return git.Commit(commit.id, commit.time, commit.subject[:200], commit.paths[: SWEEPING + 1], commit.renames)
 
 
-def _by_term(changes: list[Change]) -> dict[int, bytes]:
-    terms, per_line = Terms().of("\n".join([change.subject.replace("\n", " ") for change in changes]))
-    pairs = runs.distinct(np.sort(terms.astype(np.int64) << 16 | np.arange(len(per_line)).repeat(per_line)))
-    bounds, ages = runs.bounds(pairs >> 16).nonzero()[0], pairs.astype(np.uint16)
+def by_term(changes: Mapping[int, Change]) -> dict[int, bytes]:
+    """For each term, the numbers of the changes whose subjects hold it."""
+    if not changes:
+        return {}
+    terms, per_line = Terms().of("\n".join([change.subject.replace("\n", " ") for change in changes.values()]))
+    pairs = runs.distinct(np.sort(terms.astype(np.int64) << 16 | np.array(list(changes)).repeat(per_line)))
+    bounds, numbers = runs.bounds(pairs >> 16).nonzero()[0], pairs.astype(np.uint16)
     distinct, spans = (pairs[bounds[:-1]] >> 16).tolist(), pairwise(bounds.tolist())
-    return {term: ages[start:end].tobytes() for term, (start, end) in zip(distinct, spans, strict=True)}
+    return {term: numbers[start:end].tobytes() for term, (start, end) in zip(distinct, spans, strict=True)}

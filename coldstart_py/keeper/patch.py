@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from coldstart_py.embeddings import backends
 from coldstart_py.graph.linker import changed_reads
 from coldstart_py.keeper import batches
-from coldstart_py.keeper.chronicle import History
+from coldstart_py.keeper.chronicle import History, by_term
 from coldstart_py.keeper.crew import MOST_WORKERS, Crew, cores
 from coldstart_py.keeper.workshop import Lexicon, Reading, Site, Workshop
 from coldstart_py.store import format as layout
@@ -101,7 +101,7 @@ class Patch:
     def _put_history(self) -> None:
         if self._history:
             past, self._history = self._history.result(), None
-            self._writer.put_history(past.log, past.changes, past.by_term)
+            self._writer.put_history(past.log, past.changes, by_term)
             self._writer.set_meta("history", past.version)
             self._writer.set_meta("history_gap", past.gap)
 

@@ -12,7 +12,7 @@ from coldstart_py.typed import TYPE_CHECKING, Any, NamedTuple
 if TYPE_CHECKING:
     from coldstart_py.graph.links import References
 
-VERSION = 2
+VERSION = 3
 
 # A posting is 64 bits: the term, the file's place in its block of ids, and a weight. A row holds one block's postings
 # for a range of terms, so a patch rewrites one block however large the repository is.
@@ -99,7 +99,7 @@ class Outgoing(NamedTuple):
 
 
 class Change(NamedTuple):
-    """A commit, with its files under today's names. Its id is its age: the newest is 0."""
+    """A commit, with its files under today's names. It is known by its age: the newest is 0."""
 
     subject: str
     time: int

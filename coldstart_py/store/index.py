@@ -284,8 +284,22 @@ class Index:
 
     # History
 
+    @cached_property
+    def _history_base(self) -> int:
+        """Rows hold each age with this added."""
+        return int(self.meta("history_base", 0))
+
+    def _ages(self, numbers: bytes) -> Sequence[int]:
+        """The base is taken from all at once, as big integers with a lane for each."""
+        order = sys.byteorder
+        bases = self._history_base.to_bytes(2, order) * (len(numbers) // 2)
+        ages = int.from_bytes(numbers, order) - int.from_bytes(bases, order)
+        if ages < 0:
+            raise Damaged("a list of commits is out of range")
+        return memoryview(ages.to_bytes(len(numbers), order)).cast("H")
+
     def change(self, age: int) -> Change:
-        return Change._make(layout.unpack(self._record("changes", age)))
+        return Change._make(layout.unpack(self._record("changes", self._history_base + age)))
 
     def changes(self, ages: Iterable[int]) -> list[Change]:
         return [self.change(age) for age in ages]
@@ -293,11 +307,11 @@ class Index:
     def changes_of(self, path: str) -> Sequence[int]:
         """The ages of the commits that touched a file, newest first."""
         found = self._sql("SELECT data FROM changes_by_path WHERE path = ?", (to_bytes(path),)).fetchone()
-        return memoryview(found[0]).cast("H") if found else ()
+        return self._ages(found[0]) if found else ()
 
     def changes_about(self, term: int) -> Sequence[int]:
         """The ages of the commits whose subjects hold a term."""
-        return memoryview(self._blob("changes_by_term", term) or b"").cast("H")
+        return self._ages(self._blob("changes_by_term", term) or b"")
 
     def log(self) -> list[Any]:
         """The commits as git gave them, kept so that the next HEAD needs only its new ones."""

@@ -67,17 +67,18 @@ def _within(entries: NDArray[np.uint64], buckets: list[int]) -> NDArray[np.uint6
     return np.concatenate([entries[:0], *[entries[bounds[bucket] : bounds[bucket + 1]] for bucket in buckets]])
 
 
-def holders(connection: sqlite3.Connection, kind: int, terms: Collection[int], blocks: int) -> set[int]:
-    """The files that have any of these terms."""
-    wanted = np.fromiter(terms, np.uint64)
-    buckets = sorted({term >> 32 - BUCKET_BITS for term in terms})
+def readers(connection: sqlite3.Connection, reads: Collection[int], blocks: int) -> set[int]:
+    """The files that have any of these reads."""
+    wanted = np.fromiter(reads, np.uint64) << np.uint64(32)
+    buckets = ",".join(f"?1 + {bucket}" for bucket in {read >> 32 - BUCKET_BITS for read in reads})
+    query = f"SELECT data FROM postings WHERE id IN ({buckets}) ORDER BY id"
     found: set[int] = set()
-    for block in range(blocks if terms else 0):
-        ids = ",".join(str(posting_row(kind, block, bucket)) for bucket in buckets)
-        rows = connection.execute(f"SELECT data FROM postings WHERE id IN ({ids})")
-        entries = _unpacked(kind, [data for (data,) in rows])
-        places = entries[np.isin(entries >> 32, wanted)] >> 16 & _PLACES
-        found.update((places + (block << BLOCK_BITS)).tolist())
+    for block in range(blocks if reads else 0):
+        terms, starts, places = _columns([data for (data,) in connection.execute(query, (posting_row(READS, block),))])
+        firsts, beyond = terms.searchsorted(wanted), terms.searchsorted(wanted, "right")
+        bounds = np.append(starts, len(places))
+        for at in firsts[firsts < beyond].tolist():
+            found.update((places[bounds[at] : bounds[at + 1]].astype(np.intp) + (block << BLOCK_BITS)).tolist())
     return found
 
 

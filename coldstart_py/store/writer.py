@@ -3,20 +3,18 @@
 import itertools
 import os
 import sqlite3
-from array import array
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from operator import attrgetter
 
 from coldstart_py.store import format as layout
-from coldstart_py.store import postings
-from coldstart_py.store.format import BLOCK_BITS, Change, File, to_bytes, to_text
+from coldstart_py.store import past, postings
+from coldstart_py.store.bulk import add_rows
+from coldstart_py.store.format import BLOCK_BITS, Change, File, to_bytes
 from coldstart_py.store.index import Index
 from coldstart_py.store.rows import FileRows, LinkRows, VectorRows, squeeze
 
 _BLOCK = 1 << BLOCK_BITS
 _LINK_WORK = (layout.LINK, layout.FAILED_LINK)
-_ROWS_AT_ONCE = 200  # an old SQLite takes 999 values
 
 
 class Writer:
@@ -28,13 +26,6 @@ class Writer:
     def set_meta(self, key: str, value: object) -> None:
         if self.index.meta(key) != value:
             self._sql("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, layout.pack(value)))
-
-    def _add_rows(self, table: str, rows: Sequence[tuple[object, ...]]) -> None:
-        """Many to a statement, since each statement costs more than a small row, and gives up the interpreter."""
-        marks = f"({','.join('?' * len(rows[0]))})" if rows else ""
-        for start in range(0, len(rows), _ROWS_AT_ONCE):
-            some = rows[start : start + _ROWS_AT_ONCE]
-            self._sql(f"INSERT INTO {table} VALUES {','.join([marks] * len(some))}", [*itertools.chain(*some)])
 
     # Files
 
@@ -54,12 +45,12 @@ class Writer:
         self._many("INSERT INTO free_ids VALUES (?)", zip(terms))
         new_ids = self._new_ids(len(files) - len(olds))
         written = [olds[rows.path].id if rows.path in olds else next(new_ids) for rows in files]
-        self._insert(dict(zip(written, files, strict=True)))
+        self._insert(by_id := dict(zip(written, files, strict=True)))
         terms.update(zip(written, [rows.postings for rows in files], strict=True))
         new_terms = postings.replace(self._connection, layout.TERMS, terms)
         self._learn([spellings.pop(term) for term in new_terms & spellings.keys()])
-        for block in sorted({file_id >> BLOCK_BITS for file_id in terms}):
-            self._write_catalog(block)
+        for block, ids in itertools.groupby(sorted(terms), lambda file_id: file_id >> BLOCK_BITS):
+            self._write_catalog(block, {file_id: by_id.get(file_id) for file_id in ids})
         self.set_meta("files", self.index.meta("files", 0) - withdrawn + sum(not rows.skipped for rows in files))
         return written
 
@@ -86,7 +77,7 @@ class Writer:
         for table, field in {"cards": "card", "profiles": "profile", "outlines": "outline", "sites": "sites"}.items():
             records = zip(files, map(attrgetter(field), files.values()), strict=True)
             self._many(f"INSERT OR REPLACE INTO {table} VALUES (?, ?)", records)
-        self._add_rows("offers", sorted([(key, i) for i, rows in files.items() for key in rows.offers]))
+        add_rows(self._connection, "offers", sorted([(key, i) for i, rows in files.items() for key in rows.offers]))
         self._many("INSERT OR IGNORE INTO pending VALUES (?, ?)", itertools.product((layout.LINK, layout.EMBED), files))
 
     def _unlink(self, ids: list[int]) -> None:
@@ -111,12 +102,15 @@ class Writer:
                         "INSERT OR REPLACE INTO vocabulary VALUES (?, ?)", (row, b"\n".join([*(found or ()), *new]))
                     )
 
-    def _write_catalog(self, block: int) -> None:
-        paths, flags, languages = [b""] * _BLOCK, bytearray(_BLOCK), ["-"] * _BLOCK
-        query = "SELECT id - ?1, path, flags, language FROM files WHERE id >= ?1 AND id < ?1 + ?2 AND skipped IS NULL"
-        for place, *values in self._sql(query, (block * _BLOCK, _BLOCK)):
-            paths[place], flags[place], languages[place] = values
-        data = layout.pack((to_text(b"\0".join(paths)), bytes(flags), " ".join(languages)))
+    def _write_catalog(self, block: int, files: Mapping[int, FileRows | None]) -> None:
+        found = self._sql("SELECT data FROM catalog WHERE id = ?", (block,)).fetchone()
+        old = layout.unpack(found[0]) if found else ("\0" * (_BLOCK - 1), bytes(_BLOCK), "- " * _BLOCK)
+        paths, flags, languages = old[0].split("\0"), bytearray(old[1]), old[2].split()
+        for file_id, rows in files.items():
+            listed = (rows.path, rows.flags, rows.language) if rows and not rows.skipped else ("", 0, "-")
+            place = file_id % _BLOCK
+            paths[place], flags[place], languages[place] = listed
+        data = layout.pack(("\0".join(paths), bytes(flags), " ".join(languages)))
         upsert = "INSERT INTO catalog VALUES (?1, ?2) ON CONFLICT (id) DO UPDATE SET data = ?2 WHERE data != ?2"
         if self._sql(upsert, (block, data)).rowcount:
             self.set_meta("catalog", os.urandom(16))
@@ -129,7 +123,7 @@ class Writer:
 
     def relink_readers_of(self, reads: Collection[int]) -> None:
         blocks = self._sql("SELECT count(*) FROM catalog").fetchone()[0]
-        readers = postings.holders(self._connection, layout.READS, reads, blocks)
+        readers = postings.readers(self._connection, reads, blocks)
         self._many(f"INSERT OR IGNORE INTO pending VALUES ({layout.LINK}, ?)", [(each,) for each in readers])
 
     def has_links(self) -> bool:
@@ -138,12 +132,12 @@ class Writer:
     def put_links(self, files: Sequence[LinkRows]) -> None:
         ids = [(rows.id,) for rows in files]
         self._many("DELETE FROM edges WHERE source = ?", ids)
-        self._add_rows("edges", sorted(edge for rows in files for edge in rows.edges))
+        add_rows(self._connection, "edges", sorted(edge for rows in files for edge in rows.edges))
         self._many("INSERT OR REPLACE INTO outgoing VALUES (?, ?)", [(rows.id, rows.outgoing) for rows in files])
         postings.replace(self._connection, layout.LOOSE_CALLS, {rows.id: rows.loose_calls for rows in files})
         postings.replace(self._connection, layout.READS, {rows.id: rows.reads for rows in files})
         self._many(f"DELETE FROM pending WHERE work IN {_LINK_WORK} AND id = ?", ids)
-        self._add_rows("pending", [(layout.FAILED_LINK, rows.id) for rows in files if rows.failed])
+        add_rows(self._connection, "pending", [(layout.FAILED_LINK, rows.id) for rows in files if rows.failed])
 
     def use_model(self, name: str) -> None:
         """Vectors of two models can't be compared, so a new one starts them all afresh."""
@@ -170,19 +164,7 @@ class Writer:
 
     # History
 
-    def put_history(self, log: object, changes: Sequence[Change], by_term: Mapping[int, bytes]) -> None:
-        """Replace it whole, since a new commit makes every other one older."""
-        by_path: dict[str, list[int]] = defaultdict(list)
-        for age, change in enumerate(changes):
-            for path in change.paths:
-                by_path[path].append(age)
-        tables: dict[str, Iterable[tuple[object, bytes]]] = {
-            "log": [(0, squeeze(log))],
-            "changes": enumerate(map(layout.packer(), changes)),
-            "changes_by_path": [(to_bytes(path), array("H", by_path[path]).tobytes()) for path in sorted(by_path)],
-            "changes_by_term": by_term.items(),
-        }
-        for table, rows in tables.items():
-            self._sql(f"DELETE FROM {table}")
-            self._add_rows(table, list(rows))
+    def put_history(self, log: object, changes: Sequence[Change], by_term: past.Listing) -> None:
+        self._sql("INSERT OR REPLACE INTO log VALUES (0, ?)", (squeeze(log),))
+        self.set_meta("history_base", past.replace(self._connection, changes, by_term))
         self.set_meta("changes", len(changes))

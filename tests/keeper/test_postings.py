@@ -38,7 +38,8 @@ def test_a_series_of_replacements_equals_one_write(kind):
         postings.replace(fresh, kind, {each: packed(kind, held) for each, held in files.items()})
         assert rows(patched) == rows(fresh)
         term = dice.choice(terms)
-        assert postings.holders(patched, kind, [term], 2) == {each for each, held in files.items() if term in held}
+        if kind == READS:
+            assert postings.readers(patched, [term], 2) == {each for each, held in files.items() if term in held}
 
 
 @pytest.mark.parametrize("kind", [TERMS, READS])
