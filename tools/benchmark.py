@@ -10,6 +10,7 @@ import os
 import subprocess
 import sys
 import time
+from statistics import median
 from typing import Any
 
 from coldstart_py.bench import replay
@@ -19,6 +20,8 @@ from coldstart_py.keeper.desk import Desk, own_python, read_json
 from coldstart_py.workspace import git
 
 _SWITCHED_FILES = 200
+_SWITCHES = 5  # there and back
+_REST_SECONDS = 3  # so that each switch finds the keeper idle, with no worker left from the one before
 _AUTHOR = ("-c", "user.name=benchmark", "-c", "user.email=benchmark@example.invalid")
 
 
@@ -55,14 +58,20 @@ def updates(root: str, home: str, full: float) -> None:
     seconds(sibling, home, "stop")
 
     commit, count = differing_commit(root)
+    ends = commit, git.run(root, "rev-parse", "HEAD").decode().strip()
+    times = [switch(root, home, ends[number % 2]) for number in range(_SWITCHES)]
+    print(
+        f"switch of {count} files, checkout and find included: {median(times):.2f} s,"
+        f" {median(times) / full:.3f} of a full index (the median of {', '.join(f'{each:.2f}' for each in times)})"
+    )
+
+
+def switch(root: str, home: str, commit: str) -> float:
+    time.sleep(_REST_SECONDS)
     started = time.perf_counter()
     git.run(root, "checkout", "--quiet", "--detach", commit)
-    checkout = time.perf_counter() - started
-    took = checkout + seconds(root, home, "find", "main")
-    print(
-        f"switch of {count} files, checkout and find included: {took:.2f} s, {took / full:.3f} of a full index"
-        f" (the checkout alone: {checkout:.2f} s)"
-    )
+    seconds(root, home, "find", "main")
+    return time.perf_counter() - started
 
 
 def enlarged(origin: replay.Origin, head: str, copies: int, folder: str) -> str:

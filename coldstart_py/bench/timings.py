@@ -63,23 +63,21 @@ def timings(root: str, home: str, doing: Callable[[str], None]) -> Timings:
     cache_bytes = size_of(desk)
 
     doing("timing queries")
-    scans, finds, looks = list[float](), list[float](), list[float]()
+    scans, finds, looks, warm_finds, warm_looks = (list[float]() for _ in range(5))
     program = ripgrep.locate(home)
-    for sample in samples:  # in turns, so that other load on the machine bears on all three alike
-        if program:
-            terms = [word for term in sample.query.split() for word in ("-e", term)]
-            scans.append(_timed([program, "--no-config", "-l", "-i", "-F", *terms, "--", "."], root, (0, 1, 2)))
-        finds.append(_timed(coldstart("find", sample.query), root))
-        looks.append(_timed(coldstart("gs", sample.path), root))
     readers = [coldstart("find", each.query) for each in samples[:3]] + [coldstart("gs", samples[0].path)]
-    reader_peak = memory.peak_of_commands(readers, root)
-
-    doing("timing queries over MCP")
     with warm_server(coldstart("mcp"), root) as ask:
         ask("find", {"query": samples[0].query})
         ask("gs", {"file_path": samples[0].path})
-        warm_finds = [_milliseconds(ask, "find", {"query": each.query}) for each in samples]
-        warm_looks = [_milliseconds(ask, "gs", {"file_path": each.path}) for each in samples]
+        for sample in samples:  # in turns, so that other load on the machine bears on all alike
+            warm_finds.append(_milliseconds(ask, "find", {"query": sample.query}))
+            warm_looks.append(_milliseconds(ask, "gs", {"file_path": sample.path}))
+            if program:
+                terms = [word for term in sample.query.split() for word in ("-e", term)]
+                scans.append(_timed([program, "--no-config", "-l", "-i", "-F", *terms, "--", "."], root, (0, 1, 2)))
+            finds.append(_timed(coldstart("find", sample.query), root))
+            looks.append(_timed(coldstart("gs", sample.path), root))
+        reader_peak = memory.peak_of_commands(readers, root)
         time.sleep(_SETTLE_SECONDS)
         idle = memory.of_tree(desk.holder().get("pid"))
         doing("timing patches")
