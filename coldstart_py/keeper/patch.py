@@ -152,7 +152,8 @@ class Patch:
         out_of_reach = job.needs_index and isinstance(self._database, MemoryDatabase)
         if out_of_reach or (len(items) < job.worth_workers and not (self._isolate and instead)):
             if items:
-                yield getattr(self._workshop, name)(items)
+                work, size = getattr(self._workshop, name), job.worth_workers  # a job holds all that it is given
+                yield [result for start in range(0, len(items), size) for result in work(items[start : start + size])]
             return
         if job.needs_index:
             self._commit_part(hurry=True)  # workers see only what is committed
