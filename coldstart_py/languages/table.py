@@ -44,6 +44,8 @@ ROWS: dict[str, tuple[str, str, bool, str]] = {
     "json": ("json", "json", False, ".json .jsonc"),
 }
 
+SCRIPT_CONFIGS = ("tsconfig.json", "jsconfig.json")  # a script follows the nearest, and of two in a folder the first
+
 # Files that import rules read, by name or extension, and the language whose rules read them.
 SETTINGS = {
     ".json": "typescript",  # package.json, and a tsconfig may extend a file of any name

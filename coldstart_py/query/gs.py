@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
-from itertools import accumulate, chain, islice
+from itertools import chain, islice
 
 from coldstart_py.graph.links import CALL
 from coldstart_py.languages.facts import Symbol
-from coldstart_py.languages.table import family_of
+from coldstart_py.languages.paths import folders_above
+from coldstart_py.languages.table import SCRIPT_CONFIGS, family_of
 from coldstart_py.query.callers import Neighbourhood, Site
 from coldstart_py.query.excerpt import clip, symbol_around
 from coldstart_py.query.locate import locate
@@ -92,10 +93,9 @@ def _describe(reader: Reader, file: File, line: int | None, options: GsOptions, 
 
 
 def _notice_broken_config(reader: Reader, file: File) -> None:
-    folders = ["", *accumulate(name + "/" for name in file.path.split("/")[:-1])]
-    paths = [folder + name for folder in folders for name in ("tsconfig.json", "jsconfig.json")]
+    paths = [folder + name for folder in folders_above(file.path) for name in SCRIPT_CONFIGS]
     configs = [each for each in reader.index.files_with_paths(paths) if not each.skipped]
-    if nearest := max(configs, key=lambda each: (len(each.path), each.path), default=None):
+    if nearest := min(configs, key=lambda each: paths.index(each.path), default=None):
         for problem in reader.index.card(nearest.id).problems:
             reader.notice(
                 f"{nearest.path} has {problem}: until that is mended, imports by its aliases count as external"

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from coldstart_py.languages import outline as o
 from coldstart_py.languages.draft import Declaration, Draft, Import
-from coldstart_py.languages.rules import nearest, words
+from coldstart_py.languages.paths import nearest
+from coldstart_py.languages.rules import words
 from coldstart_py.languages.typescript.rules import TypeScript
 from coldstart_py.languages.values import GENERIC, File, Project, Value, found, library
 

@@ -3,7 +3,8 @@
 import re
 
 from coldstart_py.languages.draft import Draft
-from coldstart_py.languages.rules import folders_above, join, nearest, words
+from coldstart_py.languages.paths import folders_above, join, nearest
+from coldstart_py.languages.rules import words
 from coldstart_py.languages.values import Project
 
 MAX_INCLUDED = 400

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from coldstart_py.languages.draft import Draft
-from coldstart_py.languages.rules import folders_above, join, nearest
+from coldstart_py.languages.paths import folders_above, join, nearest
 from coldstart_py.languages.values import File, Project
 
 _PROJECT = "csharp project:"  # offered, with its folder, by a project file

@@ -6,7 +6,8 @@ from typing import Any
 
 from coldstart_py.languages import outline as o
 from coldstart_py.languages.draft import Declaration, Draft, Import
-from coldstart_py.languages.rules import Rules, fixed, folders_above, join, nearest, words
+from coldstart_py.languages.paths import folders_above, join, nearest
+from coldstart_py.languages.rules import Rules, fixed, words
 from coldstart_py.languages.values import (
     CLASS,
     EXTENDS,

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from coldstart_py.languages.draft import Draft
-from coldstart_py.languages.rules import folders_above, join
+from coldstart_py.languages.paths import folders_above, join
 from coldstart_py.languages.values import Edge, File, Project
 
 _COMMENT = re.compile(r"^\s*(?://.*|/\*[\s\S]*?(?:\*/|\Z))", re.M)

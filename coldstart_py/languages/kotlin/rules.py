@@ -11,7 +11,8 @@ from coldstart_py.languages.groovy.scripts import note_scripts, script_edges
 from coldstart_py.languages.java.rules import Java
 from coldstart_py.languages.kotlin.beans import accessor_of, property_of
 from coldstart_py.languages.kotlin.mending import mended
-from coldstart_py.languages.rules import fixed, nearest, words
+from coldstart_py.languages.paths import nearest
+from coldstart_py.languages.rules import fixed, words
 from coldstart_py.languages.values import (
     FOUND,
     LIBRARY,

@@ -11,10 +11,11 @@ from typing import Final
 
 from coldstart_py.languages import outline as o
 from coldstart_py.languages.draft import Declaration, Draft
+from coldstart_py.languages.paths import nearest
 from coldstart_py.languages.ruby import loading
 from coldstart_py.languages.ruby.declarations import REOPENS
 from coldstart_py.languages.ruby.syntax import text_of
-from coldstart_py.languages.rules import nearest, words
+from coldstart_py.languages.rules import words
 from coldstart_py.languages.values import CLASS, Definition, File, Project, found
 
 _CORE: Final = words(

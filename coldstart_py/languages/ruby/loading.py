@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from coldstart_py.languages.draft import Draft, Import
-from coldstart_py.languages.rules import folders_above, join, nearest
+from coldstart_py.languages.paths import folders_above, join, nearest
 from coldstart_py.languages.values import File, Project
 
 TEST_FILES = ("_test.rb", "_spec.rb")

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from typing import Final
 
 from coldstart_py.languages import outline as o
+from coldstart_py.languages.paths import nearest
 from coldstart_py.languages.ruby import constants, loading
 from coldstart_py.languages.ruby.declarations import ATTRIBUTE
 from coldstart_py.languages.ruby.rails import models, views
-from coldstart_py.languages.rules import nearest, words
+from coldstart_py.languages.rules import words
 from coldstart_py.languages.values import (
     CLASS,
     FOUND,

@@ -4,7 +4,7 @@ import tomllib
 from typing import Any
 
 from coldstart_py.languages.draft import Draft
-from coldstart_py.languages.rules import folders_above, join
+from coldstart_py.languages.paths import folders_above, join
 from coldstart_py.languages.values import Project
 
 MANIFEST = "Cargo.toml"

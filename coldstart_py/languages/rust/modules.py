@@ -3,7 +3,7 @@
 import re
 
 from coldstart_py.languages.draft import Draft
-from coldstart_py.languages.rules import join
+from coldstart_py.languages.paths import join
 from coldstart_py.languages.rust import cargo
 from coldstart_py.languages.values import Project, Value, module_at
 

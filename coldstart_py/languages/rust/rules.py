@@ -9,7 +9,8 @@ from tree_sitter import Node
 from coldstart_py.languages import extensions
 from coldstart_py.languages import outline as o
 from coldstart_py.languages.draft import Declaration, Draft, Import, Note
-from coldstart_py.languages.rules import Rules, fixed, nearest, words
+from coldstart_py.languages.paths import nearest
+from coldstart_py.languages.rules import Rules, fixed, words
 from coldstart_py.languages.rust import cargo, macros, modules
 from coldstart_py.languages.values import CALL, CLASS, FOUND, MODULE, Definition, Edge, File, Project, Value, library
 

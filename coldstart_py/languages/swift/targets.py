@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from coldstart_py.languages.draft import Draft
-from coldstart_py.languages.rules import folders_above, join, nearest
+from coldstart_py.languages.paths import folders_above, join, nearest
 from coldstart_py.languages.values import Definition, Project
 
 MANIFEST = "Package.swift"

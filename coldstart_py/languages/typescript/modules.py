@@ -7,12 +7,12 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from coldstart_py.languages.draft import Draft
-from coldstart_py.languages.rules import folders_above, join, nearest
+from coldstart_py.languages.paths import folders_above, join, nearest
+from coldstart_py.languages.table import SCRIPT_CONFIGS
 from coldstart_py.languages.values import Project
 
 # In the order in which they are tried.
 EXTENSIONS = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".d.ts", ".vue", ".svelte", ".astro")
-CONFIGS = ("tsconfig.json", "jsconfig.json")
 BUILT = re.compile(r"^(?:dist|build|lib|out|esm|cjs)/(?:(?:esm|cjs|es|types|src)/)?")
 _SCRIPT = re.compile(r"(?:\.d)?\.[cm]?[jt]sx?$")
 _STRING_OR_NOISE = re.compile(r'("(?:[^"\\\n]|\\.)*"?)|//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)')
@@ -189,7 +189,7 @@ def _options(project: Project, path: str) -> tuple[str | None, str, dict[str, An
 def _configs(project: Project, folder: str) -> list[str]:
     """The nearest config, then those that it refers to."""
     for above in folders_above(folder + "/" if folder else ""):
-        for name in CONFIGS:
+        for name in SCRIPT_CONFIGS:
             if config := project.published(above + name, "config"):
                 referred = (_config_at(project, above, "./" + each) for each in config["references"][:8])
                 return [above + name, *(each for each in referred if each and each.rpartition("/")[0] == above[:-1])]
