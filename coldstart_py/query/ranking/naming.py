@@ -1,7 +1,8 @@
 """The signals of names: the file's own, its folders', and those of the symbols that it declares."""
 
 import math
-from functools import cache, lru_cache
+from functools import cache
+from operator import truediv
 
 from coldstart_py import words
 from coldstart_py.query.ranking.terms import Question, Term
@@ -24,14 +25,14 @@ class Naming:
         above, _, name = folder.rpartition("/")
         in_any = list(self._folder_fit(above)[0]) if above else [0.0] * len(self._question.terms)
         in_last = [0.0] * len(in_any)
-        for stem in _stems(name):
-            for place, fit in self._fit(stem):
+        for word in words.all_parts(name):
+            for place, fit in self._fit(word):
                 in_last[place] = in_any[place] = max(in_any[place], fit)
         return in_any, in_last
 
-    def _word_fit(self, stem: str) -> list[tuple[int, float]]:
+    def _word_fit(self, word: str) -> list[tuple[int, float]]:
         """The terms, by place, that a word of a path stands for, and how well."""
-        stem_id = words.term_id(stem)
+        stem_id = words.term_id(stem := self._question.splitter.stem(word))
         return [(at, fit) for at, term in enumerate(self._question.terms) if (fit := _likeness(term, stem, stem_id))]
 
     def of_path(self, path: str) -> tuple[dict[str, float], list[bool]]:
@@ -41,11 +42,10 @@ class Naming:
         name = name.partition(".")[0] or name
         if name in _NAMELESS and folders:
             name = folders[-1]
-        own, in_name = _stems(name), [0.0] * len(terms)
+        own, in_name = words.all_parts(name), [0.0] * len(terms)
         in_folders, in_parent = self._folder_fit("/".join(folders[-_DEEPEST:]))
         explained = 0.0
-        for stem in own:
-            fits = self._fit(stem)
+        for fits in filter(None, map(self._fit, own)):
             explained += min(1.0, sum(fit for _, fit in fits))
             for place, fit in fits:
                 in_name[place] = max(in_name[place], fit)
@@ -58,7 +58,7 @@ class Naming:
             "folders": math.sqrt(sum(term.share * fit * (1 - named) for term, fit, named in elsewhere)),
             "depth": min(len(folders), 8) / 4,
         }
-        return signals, [max(fits) == 1 for fits in zip(in_name, in_folders, strict=True)]
+        return signals, [1 in fits for fits in zip(in_name, in_folders, strict=True)]
 
     def of_symbols(self, file_id: int, profile: Profile) -> dict[str, float]:
         declared = sum(
@@ -71,14 +71,10 @@ class Naming:
         return {"declares": min(declared, 1.0), "has_symbols": math.sqrt(count), "many_symbols": count}
 
 
-@lru_cache(maxsize=8192)
-def _stems(segment: str) -> tuple[str, ...]:
-    return tuple(map(words.Splitter().stem, words.all_parts(segment)))
-
-
 def _leading(fits: list[float]) -> float:
     """A query tends to name its subject first."""
-    return sum(fit / (1 + place) for place, fit in enumerate(fits))
+    total: float = sum(map(truediv, fits, range(1, len(fits) + 1)))
+    return total
 
 
 def _likeness(term: Term, stem: str, stem_id: int) -> float:

@@ -3,12 +3,14 @@
 import math
 from bisect import bisect_left
 from collections.abc import Sequence
+from itertools import compress
 
 from coldstart_py.query.ranking.terms import Question, Variant
 from coldstart_py.store.profile import PREAMBLE, Profile
 
 _TYPICAL_LENGTH = 1500  # terms
 _MOST_LINES = 250
+_SATURATED = [times / (times + 1.2) for times in range(33)]  # for the lines of a window
 
 
 def term_lines(question: Question, file_id: int, profile: Profile) -> list[list[int]]:
@@ -20,7 +22,7 @@ def signals(question: Question, profile: Profile, lines: list[list[int]], in_pat
     kinds, length = profile.line_kinds, len(profile.lines)
     damping = 1.5 * (0.4 + 0.6 * length / _TYPICAL_LENGTH)
     text = density = coverage = longer = related = 0.0
-    windows: dict[int, float] = {}
+    windows = [0.0] * ((len(kinds) >> 4) + 2)
     telling = without_preamble(lines, kinds)
     for term, numbers, kept, named in zip(question.terms, lines, telling, in_path, strict=True):
         share, count = term.share, len(numbers)
@@ -32,17 +34,16 @@ def signals(question: Question, profile: Profile, lines: list[list[int]], in_pat
             related += share * _best_variant(term.related, profile) * (0.3 if numbers else 1.0)
         text += term.weight * count / (count + damping)
         density += share * count / (count + 0.5 + length / 150)
-        for window, times in _windows(kept).items() if kept else ():
-            windows[window] = windows.get(window, 0.0) + share * times / (times + 1.2)
+        if kept:
+            _add_to_windows(windows, kept, share)
     shares = [term.share for term in question.terms]
-    alone = (share for share, kept in zip(shares, telling, strict=True) if kept)
-    best_line = max([*alone, *shared_lines(shares, telling).values()], default=0.0)
+    best_line = max([*compress(shares, telling), *shared_lines(shares, telling).values()], default=0.0)
     return {
         # In absolute weight, so that text counts for more in a long query; up to a point.
         "text": text / max(8.0, sum(term.weight for term in question.terms) / 3),
         "density": density,
         "coverage": coverage,
-        "window": max(windows.values(), default=0.0),
+        "window": max(windows),
         "line": best_line,
         "longer_words": longer,
         "related_words": math.sqrt(related),
@@ -51,17 +52,20 @@ def signals(question: Question, profile: Profile, lines: list[list[int]], in_pat
     }
 
 
-def _windows(numbers: list[int]) -> dict[int, int]:
-    """How many of these lines each window has. A window is 32 lines, and overlaps the next by half."""
-    counts: dict[int, int] = {}
-    start = 0
-    while start < len(numbers):
-        half = numbers[start] >> 4
-        end = bisect_left(numbers, half + 1 << 4, start)
-        counts[half] = end - start
-        counts[half - 1] = counts.get(half - 1, 0) + end - start
-        start = end
-    return counts
+def _add_to_windows(windows: list[float], numbers: list[int], share: float) -> None:
+    """A window is two runs of 16 lines, and is known by the second. So it overlaps the next by half."""
+    start, size = 0, len(numbers)
+    following, before = numbers[0] >> 4, 0  # the run after the last one with any of these lines, and how many that had
+    while start < size:
+        run = numbers[start] >> 4
+        if run != following:
+            windows[following] += share * _SATURATED[before]
+            before = 0
+        following = run + 1
+        end = bisect_left(numbers, following << 4, start)
+        windows[run] += share * _SATURATED[before + end - start]
+        start, before = end, end - start
+    windows[following] += share * _SATURATED[before]
 
 
 def without_preamble(lines: list[list[int]], kinds: bytes) -> list[list[int]]:
@@ -76,13 +80,13 @@ def without_preamble(lines: list[list[int]], kinds: bytes) -> list[list[int]]:
 
 def shared_lines(shares: Sequence[float], lines: Sequence[list[int]]) -> dict[int, float]:
     """The lines that hold several terms, each with the terms' shares together."""
-    seen: set[int] = set()
-    several: set[int] = set()
-    *shorter, longest = sorted(lines, key=len) or [[]]
-    for numbers in shorter:
+    if len(held := sorted(filter(None, lines), key=len)) < 2:
+        return {}
+    seen, several = set(held[0]), set[int]()
+    for numbers in held[1:-1]:
         several |= seen.intersection(numbers)
         seen.update(numbers)
-    several |= seen.intersection(longest) if seen else seen
+    several |= seen.intersection(held[-1])
     worth = dict.fromkeys(several, 0.0)
     for share, numbers in zip(shares, lines, strict=True) if several else ():
         for number in several.intersection(numbers):
