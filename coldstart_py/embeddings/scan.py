@@ -1,4 +1,4 @@
-"""A query's similarity to many packed sign vectors, without numpy and without a Python loop over the vectors."""
+"""A query's similarity to many packed sign vectors, without loading numpy and without a Python loop over them."""
 
 import math
 import sys
@@ -31,17 +31,13 @@ class Probe:
         return self.of_columns([signs[at :: self.width] for at in range(self.width)])
 
     def of_columns(self, columns: Sequence[bytes]) -> memoryview:
-        """From the vectors' first bytes, their second bytes and so on: added as big integers, with a lane for each."""
-        pairs = ((count := len(columns[0])) + 1) // 2
-        mask, even, odd = int.from_bytes(b"\0\xff" * pairs), 0, 0
-        for first in range(0, self.width, 4):
-            agreed = map(bytes.translate, columns[first : first + 4], self._tables[first:])
-            narrow = sum([int.from_bytes(each, "little") for each in agreed])
-            even += narrow & mask  # a byte would overflow, so each gets its neighbour's room too
-            odd += narrow >> 8 & mask
-        totals = memoryview(bytearray(4 * pairs)).cast("H")
-        totals[::2], totals[1::2] = (_lanes(total, pairs) for total in (even, odd))
-        return totals[:count]
+        """From the vectors' first bytes, their second bytes and so on."""
+        agreed = list(map(bytes.translate, columns, self._tables))
+        if "numpy" in sys.modules:  # as in a server
+            from coldstart_py.embeddings.sums import totals
+
+            return totals(agreed)
+        return _totals(agreed)
 
     def descending(self, agreements: memoryview) -> Iterator[list[int]]:
         """The places of the agreements, in groups of nearly equal ones, the highest first."""
@@ -55,6 +51,19 @@ class Probe:
 
     def cosine(self, agreement: int) -> float:
         return (2 * agreement - self._total) / self._norm
+
+
+def _totals(columns: Sequence[bytes]) -> memoryview:
+    """The sum of their first bytes, of their second bytes and so on: added as big integers, with a lane for each."""
+    pairs = ((count := len(columns[0])) + 1) // 2
+    mask, even, odd = int.from_bytes(b"\0\xff" * pairs), 0, 0
+    for first in range(0, len(columns), 4):
+        narrow = sum([int.from_bytes(each, "little") for each in columns[first : first + 4]])
+        even += narrow & mask  # a byte would overflow, so each gets its neighbour's room too
+        odd += narrow >> 8 & mask
+    totals = memoryview(bytearray(4 * pairs)).cast("H")
+    totals[::2], totals[1::2] = (_lanes(total, pairs) for total in (even, odd))
+    return totals[:count]
 
 
 def _lanes(number: int, count: int) -> memoryview:

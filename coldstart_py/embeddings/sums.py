@@ -18,6 +18,12 @@ def sign_bits(vectors: ArrayLike) -> bytes:
     return np.packbits(np.asarray(vectors) > 0, axis=1, bitorder="little").tobytes()
 
 
+def totals(columns: Sequence[bytes]) -> memoryview:
+    """The sum of their first bytes, of their second bytes and so on."""
+    table = np.frombuffer(b"".join(columns), np.uint8).reshape(len(columns), len(columns[0]))
+    return memoryview(table.sum(0, np.uint16))
+
+
 class Sums:
     def __init__(self, pieces: Callable[[str], list[Piece]], dimensions: int) -> None:
         self._pieces, self._dimensions = pieces, dimensions

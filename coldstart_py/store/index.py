@@ -43,6 +43,7 @@ class Catalog(NamedTuple):
 
 
 _last_catalog: dict[bytes, Catalog] = {}  # by its edition: a server meets the same one until a file comes or goes
+_last_sketches: dict[tuple[bytes, int], list[bytes]] = {}
 
 
 def connect_read_only(path: str) -> sqlite3.Connection:
@@ -272,9 +273,13 @@ class Index:
 
     def sketches(self, width: int) -> list[bytes]:
         """The sign bits of every file's vector: the first byte of each, by id, then the second, and so on."""
-        size = 1 << layout.BLOCK_BITS
-        blocks = [self._blob("sketches", block) or bytes(width * size) for block in self._blocks]
-        return [b"".join([block[start : start + size] for block in blocks]) for start in range(0, width * size, size)]
+        edition, size = self.meta("edition"), 1 << layout.BLOCK_BITS
+        if edition is None or (columns := _last_sketches.get((edition, width))) is None:
+            blocks = [self._blob("sketches", block) or bytes(width * size) for block in self._blocks]
+            columns = [b"".join([block[at : at + size] for block in blocks]) for at in range(0, width * size, size)]
+            _last_sketches.clear()
+            _last_sketches[edition, width] = columns
+        return columns
 
     def vectors(self, file_id: int) -> tuple[bytes, list[int]]:
         """The sign bits of a file's passages, and each passage's line. The first passage is the whole file."""

@@ -4,6 +4,7 @@ import gc
 import os
 import warnings
 from collections.abc import Sequence
+from importlib import import_module
 from typing import Any
 from urllib.parse import urlparse
 from urllib.request import url2pathname
@@ -133,6 +134,7 @@ def serve(commands: Sequence[Command], arguments: Arguments) -> None:
         async with stdio_server() as (incoming, outgoing):
             await server.run(incoming, outgoing, server.create_initialization_options())
 
+    import_module("numpy")  # `find` is quicker where it is loaded, and a server pays for that only once
     gc.freeze()  # or each collection would go through all that the SDK has loaded
     gc.set_threshold(20_000)
     anyio.run(run)

@@ -5,6 +5,7 @@ import random
 import shutil
 import socket
 import subprocess
+import sys
 import time
 from importlib.util import find_spec
 from itertools import pairwise
@@ -54,6 +55,21 @@ def test_the_closest_vectors_come_first(dimensions):
     assert sorted(place for group in groups for place in group) == list(range(302))
     assert 0 in groups[0] and 1 in groups[-1]
     assert all(min(agreements[p] for p in a) > max(agreements[p] for p in b) for a, b in pairwise(groups))
+
+
+@pytest.mark.parametrize(("dimensions", "count"), [(8, 0), (8, 1), (100, 2), (384, 301), (4096, 50)])
+def test_the_scan_is_the_same_without_numpy(monkeypatch, dimensions, count):
+    chance = random.Random(5)
+    probe = Probe([chance.gauss(0, 1) for _ in range(dimensions)])
+    signs = chance.randbytes(count * probe.width)
+
+    def scan():
+        agreements = probe.agreements(signs)
+        return agreements.tolist(), list(probe.descending(agreements))
+
+    with_numpy = scan()
+    monkeypatch.delitem(sys.modules, "numpy")
+    assert scan() == with_numpy and len(with_numpy[0]) == count
 
 
 @pytest.mark.parametrize("mode", ["auto", "hybrid", "semantic"])

@@ -12,9 +12,9 @@ SERVER = str(Path(sys.executable).parent / "coldstart-mcp")
 MODES = pytest.mark.parametrize("mode", ["legacy", "auto"])
 
 
-def talk(project, conversation, cwd=None, **client):
+def talk(project, conversation, cwd=None, env=None, **client):
     async def run():
-        server = mcp.StdioServerParameters(command=SERVER, env=project.env, cwd=cwd or project.root)
+        server = mcp.StdioServerParameters(command=SERVER, env=project.env | (env or {}), cwd=cwd or project.root)
         async with mcp.Client(server, **client) as connected:
             return await conversation(connected)
 
@@ -68,6 +68,20 @@ def test_errors_are_results_and_each_new_save_is_seen(project):
             assert name + "()" in await text_of(client, "gs", file_path="a.py")
 
     talk(project, conversation)
+
+
+def test_a_server_ranks_by_the_meaning_that_a_file_has_now(make_project, model):
+    # More files than are looked at closely, so that the scan of all of them decides.
+    project = make_project({f"bill{n}.py": f"def add_tax_to_invoice{n}(): pass\n" for n in range(150)})
+    project.out("index", env=model)
+
+    async def conversation(client):
+        for path in ("bill90.py", "bill91.py"):
+            project.write({"bill90.py": "def pay(): pass\n", path: "def feed_puppy(): pass\n"})
+            text = await text_of(client, "find", query="dog food", mode="semantic")
+            assert text.startswith(path) and text == project.out("find", "dog food", "--mode=semantic", env=model)
+
+    talk(project, conversation, env=model)
 
 
 @MODES
