@@ -117,6 +117,12 @@ class _Handlers:
         return True
 
 
+def _load_numpy() -> None:
+    """`find` is quicker where it is loaded, and a server pays for that only once."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or it would start a thread for each core, and use none
+    import_module("numpy")
+
+
 def serve(commands: Sequence[Command], arguments: Arguments) -> None:
     warnings.simplefilter("ignore")  # roots are deprecated, and still what many clients speak
     handlers = _Handlers(commands, arguments)
@@ -134,7 +140,7 @@ def serve(commands: Sequence[Command], arguments: Arguments) -> None:
         async with stdio_server() as (incoming, outgoing):
             await server.run(incoming, outgoing, server.create_initialization_options())
 
-    import_module("numpy")  # `find` is quicker where it is loaded, and a server pays for that only once
+    _load_numpy()
     gc.freeze()  # or each collection would go through all that the SDK has loaded
     gc.set_threshold(20_000)
     anyio.run(run)
